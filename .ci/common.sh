@@ -24,13 +24,14 @@ sources() {
     git ls-files --cached --others --exclude-standard -- "$@"
 }
 
-# configure NAME [OPTION...] sets up $work/NAME with warnings as errors.
+# configure NAME [OPTION...] sets up $work/NAME with warnings as errors. Meson's own include
+# any use of a feature newer than the version that meson.build asks for.
 configure() {
     local build=$work/$1
     shift
     tests/install-packages --build
     [[ ! -e $build/build.ninja ]] || set -- --reconfigure "$@"
-    quietly meson setup "$build" --werror "$@"
+    quietly meson setup "$build" --werror --fatal-meson-warnings "$@"
 }
 
 # build_and_test NAME [OPTION...] builds everything that way and runs all the tests.
