@@ -38,14 +38,24 @@ static void begin_test(void)
     test_is_running = true;
 }
 
-static void end_test(void)
+const void *release_mark(void)
 {
-    while (cleanups) {
+    return cleanups;
+}
+
+void release_since(const void *mark)
+{
+    while (cleanups != mark) {
         cleanup *done = cleanups;
         cleanups = done->next;
         done->release(done->object);
         free(done);
     }
+}
+
+static void end_test(void)
+{
+    release_since(NULL);
     test_is_running = false;
 }
 

@@ -28,6 +28,10 @@ void *test_allocate(size_t count, size_t size);
 /* Calls release(object) when the test is over, last in first out. Returns the object. */
 void *release_later(void (*release)(void *), void *object);
 
+/* For long loops: release_since(mark) releases early what came after mark = release_mark(). */
+const void *release_mark(void);
+void release_since(const void *mark);
+
 /* Formats a string that lasts until the test is over. */
 const char *test_format(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
