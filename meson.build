@@ -24,6 +24,7 @@ if get_option('blas') == 'reference'
       link_args: [
         '-L' + netlib_dir / 'lapack',
         '-L' + netlib_dir / 'blas',
+        '-llapacke',
         '-llapack',
         '-lblas',
         '-Wl,--disable-new-dtags',

@@ -102,6 +102,13 @@ bool needs_retry(guest *g, regfit_status status, const char *call, const void *h
     return true;
 }
 
+void *new_buffer(size_t size)
+{
+    void *buffer = NULL;
+    EXPECT(posix_memalign(&buffer, BLOCK_OFFSET, size) == 0, "out of memory");
+    return memset(buffer, 0, size);
+}
+
 /* FNV-1a. */
 void digest_bytes(guest *g, const void *bytes, size_t size)
 {

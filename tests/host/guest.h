@@ -44,6 +44,9 @@ void close_guest(guest *g);
 bool needs_retry(guest *g, regfit_status status, const char *call, const void *handle_address);
 void finish_call(guest *g, regfit_status status, const char *call);
 
+/* Zeroed memory for results, to be freed with free. It bypasses malloc, which tests watch. */
+void *new_buffer(size_t size);
+
 /* Mixes results into the digest, so that equal digests mean equal bits. NULL adds nothing. */
 void digest_bytes(guest *g, const void *bytes, size_t size);
 void digest_values(guest *g, const double *values, size_t count);

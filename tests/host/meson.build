@@ -30,10 +30,15 @@ suites += {
   },
   'host-cancel': {'sources': files('test_cancel.c'), 'dependencies': [host_jobs_dep]},
   'host-far-indices': {'sources': files('test_far_indices.c'), 'c_args': host_args},
+  'host-limits': {
+    'sources': files('test_limits.c'),
+    'c_args': host_args,
+    'dependencies': [host_jobs_dep],
+  },
   'host-memory': {
     'sources': files('test_memory.c'),
     'dependencies': [host_jobs_dep],
-    'link_args': ['-Wl,--wrap=malloc'],
+    'link_args': ['-Wl,--wrap=malloc,--wrap=calloc'],
   },
   'host-plugin': {
     'sources': files('test_plugin.c'),
@@ -46,6 +51,11 @@ suites += {
     'c_args': ['-DLOCALE_DIRECTORY="@0@"'.format(locale_directory)] + host_args,
     'dependencies': [host_jobs_dep],
     'depends': comma_locale,
+  },
+  'host-scratch': {
+    'sources': files('test_scratch.c'),
+    'dependencies': [host_jobs_dep],
+    'link_args': ['-Wl,--wrap=rf_allocate,--wrap=rf_allocate_zeros'],
   },
   'host-threads': {
     'sources': files('test_threads.c'),

@@ -27,7 +27,7 @@ static regfit_stream *save_and_load(guest *g, const regfit_stream *stream)
 {
     size_t size = 0;
     CALL(g, regfit_stream_save(g->ctx, stream, NULL, 0, &size));
-    void *bytes = calloc(size, 1);
+    void *bytes = new_buffer(size);
     CALL(g, regfit_stream_save(g->ctx, stream, bytes, size, &size));
     digest_bytes(g, bytes, size);
     regfit_stream *loaded;

@@ -6,8 +6,8 @@
 static double *new_results(const workload *work)
 {
     const size_t parameters = work->columns + 1;
-    return calloc(2 * work->rows + (work->action == INFERENCE ? parameters * parameters : 0),
-                  sizeof(double));
+    const size_t covariances = work->action == INFERENCE ? parameters * parameters : 0;
+    return new_buffer((2 * work->rows + covariances) * sizeof(double));
 }
 
 static void use_model(guest *g, const job *j, regfit_model *model)
@@ -65,7 +65,7 @@ static regfit_model *save_and_load(guest *g, const regfit_model *model)
     static const char note[] = "the caller's own";
     size_t size = 0;
     CALL(g, regfit_model_save(g->ctx, model, note, sizeof note, NULL, 0, &size));
-    void *bytes = calloc(size, 1);
+    void *bytes = new_buffer(size);
     CALL(g, regfit_model_save(g->ctx, model, note, sizeof note, bytes, size, &size));
     digest_bytes(g, bytes, size);
     regfit_model *loaded;

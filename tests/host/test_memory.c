@@ -3,7 +3,7 @@
 
 enum { THREADS = 3 };
 
-/* The linker sends the library's calls of malloc through here. */
+/* The linker sends the library's calls of malloc and calloc through here. */
 static atomic_size_t malloc_calls;
 static atomic_bool malloc_fails;
 void *__real_malloc(size_t size);
@@ -12,6 +12,14 @@ void *__wrap_malloc(size_t size)
 {
     malloc_calls++;
     return malloc_fails ? NULL : __real_malloc(size);
+}
+
+void *__real_calloc(size_t count, size_t size);
+void *__wrap_calloc(size_t count, size_t size);
+void *__wrap_calloc(size_t count, size_t size)
+{
+    malloc_calls++;
+    return malloc_fails ? NULL : __real_calloc(count, size);
 }
 
 START_TEST(any_allocation_may_fail)
@@ -29,7 +37,7 @@ START_TEST(any_allocation_may_fail)
             EXPECT(n > 1, "%s never used the allocator", in.work->name);
             return;
         }
-        EXPECT(g.failures <= 1, "%s: %zu calls failed for one refusal", in.work->name, g.failures);
+        EXPECT(g.failures == 1, "%s: %zu calls failed for one refusal", in.work->name, g.failures);
     }
 }
 END_TEST
