@@ -113,3 +113,16 @@ double json_number(const char *text, const char *key)
     size_t count = 0;
     return json_numbers(text, key, &count)[0];
 }
+
+problem diabetes(void)
+{
+    const table file = read_table(source_path("examples/diabetes.csv"));
+    return table_problem(&file, 0, 10, "progression");
+}
+
+const double *diabetes_reference(const char *analysis, const char *quantity)
+{
+    size_t count = 0;
+    return json_numbers(read_text(source_path("tests/support/diabetes.json")),
+                        test_format("%s %s", analysis, quantity), &count);
+}

@@ -4,8 +4,6 @@
 
 #include "problem.h"
 
-#include <stdint.h>
-
 char *read_text(const char *path);
 
 typedef struct table {
@@ -29,5 +27,9 @@ bool json_is(const char *text, const char *key, const char *literal);
 /* A number or a list of numbers, each of which may be quoted. null reads as one 0. */
 double *json_numbers(const char *text, const char *key, size_t *count);
 double json_number(const char *text, const char *key);
+
+/* The diabetes data, and one list of what diabetes.R found in it. */
+problem diabetes(void);
+const double *diabetes_reference(const char *analysis, const char *quantity);
 
 #endif

@@ -80,7 +80,7 @@ void expect_optimal(const recipe *how, const problem *data, double intercept,
         const double allowed = share * how->lambda > 0
                                    ? fmax(1e-7 * l1 * (double)scale, ROUNDING * slope.terms[j])
                                    : SMOOTH_SLACK * slope.terms[j];
-        if (x[j].spread > 0)
+        if (x[j].spread > 0 && !(fall <= allowed))
             expect_near((double)fall, 0, allowed,
                         test_format("KKT violation at lambda %g", how->lambda), j);
     }
@@ -91,6 +91,30 @@ void expect_optimal_model(const recipe *how, const problem *data, const regfit_m
     const oracle_model fitted = as_expected(model, how);
     expect_optimal(&fitted.settled, data, regfit_model_intercept(model),
                    regfit_model_coefficients(model));
+}
+
+void expect_optimal_path(const recipe *how, const problem *data, const regfit_path *path)
+{
+    EXPECT(regfit_path_point_count(path) > 0 && regfit_path_feature_count(path) == data->columns,
+           "the path has the wrong shape %s", scene());
+    recipe point = *how;
+    for (size_t k = 0; k < regfit_path_point_count(path); k++) {
+        point.lambda = regfit_path_lambdas(path)[k];
+        expect_optimal(&point, data, regfit_path_intercepts(path)[k],
+                       regfit_path_coefficients(path) + k * data->columns);
+        expect_near(regfit_path_kkt_residuals(path)[k], 0, 1e-7, "KKT residual", k);
+    }
+}
+
+double l1_norm(const recipe *how, const problem *data, const double *coefficients)
+{
+    long double norm = 0;
+    for (size_t j = 0; j < data->columns; j++) {
+        const moments x = moments_of(data->x + j, data->columns, data, !how->no_intercept);
+        norm += (how->factors ? how->factors[j] : 1) * (how->standardize ? x.spread : 1)
+                * fabs(coefficients[j]);
+    }
+    return (double)norm;
 }
 
 static layout natural_layout(const problem *data)
@@ -128,4 +152,23 @@ oracle_model proven_fit(const recipe *how, const problem *data)
         result.coefficients[members[k]] = regfit_model_coefficients(model)[k];
     release_since(mark);
     return result;
+}
+
+double refitted_error(const regfit_spec *spec, const problem *data, const regfit_plan *plan,
+                      const regfit_plan *inner)
+{
+    const split_list list = splits_of(plan, data->rows);
+    real squares = 0;
+    real weight = 0;
+    for (const split *part = list.splits; part < list.splits + list.count; part++) {
+        const problem training = take_rows(data, part->train, part->train_count);
+        const problem test = take_rows(data, part->test, part->test_count);
+        const regfit_dataset *dataset = dataset_of(&training, ROW_MAJOR);
+        const regfit_model *model = inner ? fit_cv(spec, dataset, inner).model : fit(spec, dataset);
+        const double *predictions = predict(model, dataset_of(&test, ROW_MAJOR), test.rows);
+        for (size_t i = 0; i < test.rows; i++)
+            squares += weight_of(&test, i) * pow(test.y[i] - predictions[i], 2);
+        weight += total_weight(&test);
+    }
+    return (double)(squares / weight);
 }

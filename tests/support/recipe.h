@@ -6,25 +6,23 @@
 
 typedef struct recipe {
     regfit_method method;
-    bool no_intercept, standardize;
-    size_t features; /* the length of the per-feature arrays */
+    bool no_intercept, standardize, polynomial, no_interactions;
+    size_t degree, highest_degree; /* the degree is chosen if highest_degree is above it */
+    size_t features;               /* the length of the per-feature arrays */
     const double *factors, *lower, *upper;
 
-    bool polynomial, no_interactions;
-    size_t degree, highest_degree; /* the degree is chosen if highest_degree is above it */
-
     regfit_lambda_scale scale;
+    regfit_rule rule;
     double lambda, l1_ratio;
-    bool automatic_grid;            /* which the oracle does not know */
     const double *grid, *l1_ratios; /* largest first; they replace lambda and l1_ratio */
     size_t grid_count, l1_ratio_count;
-    regfit_rule rule;
     resampling tuning_plan;
+    bool automatic_grid; /* which the oracle does not know */
 
+    bool sized;
     regfit_search search;
     regfit_criterion criterion;
     regfit_stop stop;
-    bool sized;
     size_t size;
     double minimum_gain;
     const int64_t *groups;

@@ -124,6 +124,40 @@ void draw_constraints(generator *random, trial *question)
         draw_bounds(random, question);
 }
 
+/* Joins two pairs of features, under ids that fall as the index rises. */
+static const int64_t *draw_groups(const size_t *order, size_t count)
+{
+    int64_t *groups = test_allocate(count, sizeof *groups);
+    for (size_t j = 0; j < count; j++)
+        groups[j] = 5 - 3 * (int64_t)j;
+    groups[order[2]] = groups[order[0]];
+    groups[order[3]] = groups[order[4]];
+    return groups;
+}
+
+void draw_search(generator *random, trial *question, regfit_search search)
+{
+    recipe *how = &question->how;
+    how->search = search;
+    how->stop = random_between(random, REGFIT_STOP_NO_GAIN,
+                               how->criterion ? REGFIT_STOP_MINIMUM : REGFIT_STOP_ONE_SE);
+    const size_t *order = random_permutation(random, how->features);
+    if (how->features >= 5 && random_chance(random, 0.3))
+        how->groups = draw_groups(order, how->features);
+    if (how->features >= 3) {
+        how->forced_in = order;
+        how->forced_in_count = random_chance(random, 0.25);
+        how->forced_out = order + 1;
+        how->forced_out_count = random_chance(random, 0.25);
+    }
+    how->sized = random_chance(random, 0.4);
+    how->size = random_between(random, how->forced_in_count,
+                               how->features - how->forced_out_count - (how->groups ? 2 : 0));
+    if (how->stop == REGFIT_STOP_NO_GAIN && search != REGFIT_SEARCH_BEST_SUBSET
+        && random_chance(random, 0.4))
+        how->minimum_gain = random_uniform(random, search == REGFIT_SEARCH_BACKWARD ? -2 : 0, 1.5);
+}
+
 double trial_tolerance(const trial *question)
 {
     return fmax(hazard_tolerance(question->kind), l1_share(&question->how) > 0 ? L1_TOLERANCE : 0);
@@ -133,9 +167,11 @@ handles handles_of(const trial *question)
 {
     const problem *data = &question->data;
     set_scene(test_format("%zu x %zu %s%s, %s; %s; %s", data->rows, data->columns,
-                          layout_name(question->form), data->weights ? ", weighted" : "",
-                          hazard_name(question->kind), describe_recipe(&question->how),
-                          plan_name(question->plan.kind)));
+                          question->stream ? "stream" : layout_name(question->form),
+                          data->weights ? ", weighted" : "", hazard_name(question->kind),
+                          describe_recipe(&question->how), plan_name(question->plan.kind)));
+    if (question->stream)
+        return (handles){spec_of(&question->how, data->rows), question->stream, NULL};
     return (handles){spec_of(&question->how, data->rows), dataset_of(data, question->form),
                      plan_of(&question->plan, data->rows)};
 }

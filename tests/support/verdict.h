@@ -13,4 +13,11 @@ bool check_fit_cv(oracle judge, const trial *question);
 /* Draws trials from the seed until one has an answer to check. */
 void check_seed(int seed, bool (*attempt)(generator *random, int seed));
 
+#define SEEDED_TEST(name, attempt) \
+    START_TEST(name)               \
+    {                              \
+        check_seed(_i, attempt);   \
+    }                              \
+    END_TEST
+
 #endif

@@ -149,7 +149,7 @@ static void try_subsets(const search *run, unsigned char *subset, size_t first, 
 
 static oracle_point best_subset(const search *run, size_t size)
 {
-    oracle_point best = {.error = DBL_MAX};
+    oracle_point best = {.error = DBL_MAX, .subset = run->forced_in};
     double runner_up = DBL_MAX;
     try_subsets(run, run->forced_in, 0, size - groups_in(run, run->forced_in), &best, &runner_up);
     const double exact_fit = 1e-20 * (double)total_weight(run->data);

@@ -1,0 +1,1 @@
+suites += {'cases': {'sources': files('cases.c', 'hard_case.c')}}

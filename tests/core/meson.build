@@ -1,0 +1,3 @@
+suites += {
+  'core-conventions': {'sources': files('conventions.c')},
+}

@@ -1,0 +1,4 @@
+suites += {
+  'data-datasets': {'sources': files('datasets.c')},
+  'data-streams': {'sources': files('streams.c')},
+}
