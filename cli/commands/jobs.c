@@ -1,0 +1,143 @@
+#include "commands/jobs.h"
+
+#include "base/library.h"
+#include "base/memory.h"
+#include "commands/spec.h"
+#include "report/describe.h"
+#include "report/values.h"
+
+enum { LEARNING_SIZES = 12 };
+
+static regfit_status validate(regfit_spec *spec, const training *set, regfit_curve **error)
+{
+    check(regfit_spec_set_inference(library(), spec, false));
+    return regfit_cv_error(library(), spec, set->dataset, set->splitting.plan, error);
+}
+
+static regfit_model *fit(regfit_spec *spec, const training *set, json_t *report)
+{
+    regfit_model *model = NULL;
+    check(regfit_fit(library(), spec, set->dataset, &model));
+    describe_model(report, model);
+    if (!set->splitting.description)
+        return model;
+
+    library_show_progress("Validating");
+    regfit_curve *error = NULL;
+    if (validate(spec, set, &error) == REGFIT_OK)
+        describe_error(report, error, false);
+    else
+        note("the fit has no cross-validated error: %s", regfit_context_message(library()));
+    regfit_curve_free(error);
+    return model;
+}
+
+static void add_nested_error(regfit_spec *spec, const training *set, json_t *report)
+{
+    library_show_progress("Nested validation");
+    regfit_curve *error = NULL;
+    check(validate(spec, set, &error));
+    describe_error(report, error, true);
+    if (json_object_get(report, "selection"))
+        describe_frequencies(report, error, &set->inputs);
+    regfit_curve_free(error);
+}
+
+static regfit_model *choose(regfit_spec *spec, const options *given, const training *set,
+                            json_t *report)
+{
+    regfit_model *model = NULL;
+    regfit_curve *curve = NULL;
+    check(regfit_fit_cv(library(), spec, set->dataset, set->splitting.plan, &model, &curve));
+    describe_model(report, model);
+    const regfit_axis axis = regfit_curve_axis(curve);
+    if (given->command == COMMAND_SELECT) {
+        describe_selection(report, curve, &set->inputs, given);
+    } else if (axis != REGFIT_AXIS_NONE) {
+        describe_curve(report, curve);
+        json_object_set_new(report, "rule", json_string(given->one_se ? "one-se" : "minimum"));
+    }
+    if (given->command == COMMAND_SELECT || given->nested)
+        add_nested_error(spec, set, report);
+    else
+        describe_error(report, curve, false);
+    if (regfit_curve_at_edge(curve))
+        note("the lowest error is at an end of the values tried, so try further with --%s",
+             axis == REGFIT_AXIS_DEGREE ? "degree" : "lambda");
+    regfit_curve_free(curve);
+    return model;
+}
+
+/* On a tie the earlier model, which is the simpler one, wins. */
+static regfit_model *compare(const options *given, const training *set, json_t *report)
+{
+    regfit_model *best = NULL;
+    json_t *best_report = NULL;
+    json_t *comparison = json_array();
+    for (const choice *method = METHODS; method->word; method++) {
+        library_show_progress(method->word);
+        regfit_spec *spec = spec_build(given, set, (regfit_method)method->value);
+        json_t *entry = json_object();
+        regfit_model *model = choose(spec, given, set, entry);
+        regfit_spec_free(spec);
+        json_array_append_new(comparison, entry);
+        if (best && number_at(entry, "cv_error") >= number_at(best_report, "cv_error")) {
+            regfit_model_free(model);
+            continue;
+        }
+        regfit_model_free(best);
+        best = model;
+        best_report = entry;
+    }
+    json_object_update(report, best_report);
+    json_object_set_new(report, "comparison", comparison);
+    return best;
+}
+
+static void trace_learning(const regfit_spec *spec, const options *given, const training *set,
+                           json_t *report)
+{
+    regfit_curve *curve = NULL;
+    check(regfit_learning_curve(library(), spec, set->dataset, set->splitting.plan, NULL,
+                                LEARNING_SIZES, given->trials, given->seed, &curve));
+    describe_curve(report, curve);
+    json_object_set_new(report, "trials", json_integer((json_int_t)given->trials));
+    if (given->lambdas.count == 1)
+        json_object_set_new(report, "lambda", json_real(given->lambdas.items[0]));
+    regfit_curve_free(curve);
+}
+
+/* Only a model names its features, so one is fitted where that is least work. */
+static void trace_path(regfit_spec *spec, const training *set, json_t *report)
+{
+    regfit_path *path = NULL;
+    regfit_model *first = NULL;
+    check(regfit_fit_path(library(), spec, set->dataset, &path));
+    check(regfit_spec_set_lambda(library(), spec, regfit_path_lambdas(path)[0]));
+    check(regfit_fit(library(), spec, set->dataset, &first));
+    describe_path(report, path, first);
+    regfit_model_free(first);
+    regfit_path_free(path);
+}
+
+regfit_model *job_run(const options *given, const training *set, json_t *report)
+{
+    if (set->splitting.description)
+        json_object_set_new(report, "plan", json_string(set->splitting.description));
+    if (given->method == UNSET)
+        return compare(given, set, report);
+
+    describe_request(report, given);
+    regfit_spec *spec = spec_build(given, set, (regfit_method)given->method);
+    regfit_model *model = NULL;
+    if (given->command == COMMAND_FIT)
+        model = fit(spec, set, report);
+    else if (given->command == COMMAND_LEARNING)
+        trace_learning(spec, given, set, report);
+    else if (given->command == COMMAND_PATH)
+        trace_path(spec, set, report);
+    else
+        model = choose(spec, given, set, report);
+    regfit_spec_free(spec);
+    return model;
+}
