@@ -143,25 +143,44 @@ static void add_unquoted_cell(void *bytes, size_t size, void *user)
     add_cell(reader, copy, copy + size);
 }
 
-static void split_quoted(records *reader, const char *record, const char *end)
+static const char *cell_end(const char *start, const char *end, char delimiter)
 {
-    const size_t size = (size_t)(end - record);
-    reader->unquoted = reserve(reader->unquoted, &reader->unquoted_capacity, size, 1);
-    reader->unquoted_size = 0;
-    if (csv_parse(&reader->parser, record, size, add_unquoted_cell, NULL, reader) != size)
-        fail("%s", csv_strerror(csv_error(&reader->parser)));
-    csv_fini(&reader->parser, add_unquoted_cell, NULL, reader);
+    const char *found = memchr(start, delimiter, (size_t)(end - start));
+    return found ? found : end;
 }
 
-/* Without quotes the cells can stay where they are, which is several times faster than libcsv. */
-static void split_plain(records *reader, const char *record, const char *end)
+/* If the cell at `start` is quoted, adds it and returns where it ends. Otherwise NULL. */
+static const char *add_quoted_cell(records *reader, const char *start, const char *end)
 {
-    const char *delimiter = NULL;
-    while ((delimiter = memchr(record, reader->text->delimiter, (size_t)(end - record)))) {
-        add_cell(reader, record, delimiter);
-        record = delimiter + 1;
+    const char delimiter = reader->text->delimiter;
+    while (is_padding(*start, delimiter))
+        start++;
+    const char *closed = *start == '"' ? past_quoted_cell(start, end) : NULL;
+    if (!closed)
+        return NULL;
+    const size_t size = (size_t)(closed - start);
+    if (csv_parse(&reader->parser, start, size, add_unquoted_cell, NULL, reader) != size)
+        fail("%s", csv_strerror(csv_error(&reader->parser)));
+    csv_fini(&reader->parser, add_unquoted_cell, NULL, reader);
+    return cell_end(closed, end, delimiter);
+}
+
+/* Only quoted cells go through libcsv. The others stay where they are, which is much faster. */
+static void split(records *reader, const char *record, extent found)
+{
+    if (found.quoted) {
+        reader->unquoted =
+            reserve(reader->unquoted, &reader->unquoted_capacity, (size_t)(found.end - record), 1);
+        reader->unquoted_size = 0;
     }
-    add_cell(reader, record, end);
+    for (const char *start = record; start <= found.end;) {
+        const char *end = found.quoted ? add_quoted_cell(reader, start, found.end) : NULL;
+        if (!end) {
+            end = cell_end(start, found.end, reader->text->delimiter);
+            add_cell(reader, start, end);
+        }
+        start = end + 1;
+    }
 }
 
 static bool record_is_blank(const records *reader)
@@ -193,10 +212,7 @@ bool records_next(records *reader)
         reader->end_offset = text->offset + (uint64_t)(found.end - text->bytes);
         reader->starts_quoted = *record == '"';
         reader->bad_quotes = found.bad_quotes;
-        if (found.quoted)
-            split_quoted(reader, record, found.end);
-        else
-            split_plain(reader, record, found.end);
+        split(reader, record, found);
         if (reader->bad_quotes || !record_is_blank(reader))
             return true;
     }

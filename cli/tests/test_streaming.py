@@ -45,7 +45,9 @@ class Streaming(CommandTest):
 
     def test_rows_that_fit_only_without_the_parsed_cells(self):
         done = self.train("fit", TABLE, *COLUMNS, "--memory", "24K")
-        self.assertEqual((done.stdout, done.stderr), (self.train("fit", TABLE, *COLUMNS).stdout, ""))
+        self.assertEqual(
+            (done.stdout, done.stderr), (self.train("fit", TABLE, *COLUMNS).stdout, "")
+        )
 
     def test_pipe(self):
         arguments = ["fit", "-", "--target", "price", "--memory", "1K"]
