@@ -27,7 +27,9 @@ def reported_cases(output: str) -> Counter[str]:
     if match := UNITTEST_SUMMARY.search(output):
         notes = Counter({word: int(count) for word, count in re.findall(r"(\w+)=(\d+)", match[2])})
         failed, skipped = notes["failures"] + notes["errors"], notes["skipped"]
-        return Counter(passed=max(int(match[1]) - failed - skipped, 0), failed=failed, skipped=skipped)
+        return Counter(
+            passed=max(int(match[1]) - failed - skipped, 0), failed=failed, skipped=skipped
+        )
     return Counter()
 
 
