@@ -200,6 +200,14 @@ static regfit_status sort_and_bound(search *s, const node *n, size_t *order, dou
     return REGFIT_OK;
 }
 
+/* Of the work that is left at a node when child c comes up. Of the sets that add k candidates, k in
+ * c + 1 have the last one. Where that is many, the first child has most of those that survive. */
+static double expected_share(const node *n, size_t c, size_t largest)
+{
+    const double with_last = (double)(largest - n->set_size) / (double)(c + 1);
+    return c + 1 == n->count && with_last > 0.2 ? 0.9 : rf_smaller(with_last, 0.5);
+}
+
 static regfit_status visit(search *s, const node *n, double bound, size_t largest, double share);
 
 // NOLINTNEXTLINE(misc-no-recursion): as deep as the largest size, which the limits keep small
@@ -225,9 +233,7 @@ static regfit_status visit_children(search *s, const node *n, const double *boun
     const glance *glances = glance_at_candidates(s->call, n);
     const double end = s->done + share;
     for (size_t c = n->count - 1; c > 0; c--) {
-        /* Of the sets that add k candidates, k in c + 1 have the last one. */
-        const double own_share =
-            share * rf_smaller((double)(largest - n->set_size) / (double)(c + 1), 0.5);
+        const double own_share = share * expected_share(n, c, largest);
         const double own_bound = bounds ? bounds[c] : bound;
         s->records.current[n->units[c]] = true;
         const size_t open =

@@ -1,48 +1,41 @@
-/* Which searches are refused. The bounds of a search rest on fits with all the candidates, so they
- * rule out most sets of a few dozen units, fewer of hundreds, and none where those fits are exact.
- */
+/* Which searches are refused. Timings on pure noise, the slowest case, follow a simple rule: the
+ * bounds rule out about half of the sets for each unit that they hold. Bounds come from fits with
+ * many candidates, so they fade as the features outnumber the rows and those fits become exact. */
 #include "core/limits.h"
 #include "selection/best_subset.h"
 
-/* Of the most numerous size up to `largest`. */
-static double most_sets(size_t candidates, size_t largest)
-{
-    double sets = 1.0;
-    for (size_t k = 1; k <= rf_min(largest, candidates / 2); k++)
-        sets *= (double)(candidates - k + 1) / (double)k;
-    return sets;
-}
+static const double BEST_SURVIVAL = 0.5;
 
-static regfit_status refuse(regfit_context *ctx, size_t candidates, size_t forced,
-                            const char *cause)
-{
-    size_t feasible = 0;
-    while (most_sets(candidates, feasible + 1) <= RF_MAX_SUBSETS)
-        feasible++;
-    return RF_FAIL(ctx, REGFIT_ERROR_LIMIT,
-                   "best subset could not finish on %zu features%s: set a size of at most %zu, or "
-                   "search forward",
-                   candidates, cause, forced + feasible);
-}
+/* By this many features for each row, every set survives. */
+static const double BOUNDLESS_WIDTH = 1.4;
 
-regfit_status rf_best_subsets_check(regfit_context *ctx, const rf_units *units, size_t largest)
+static double survival(const rf_units *units, double rows)
 {
-    const size_t candidates = units->count - units->forced_count;
-    if (candidates > RF_MAX_SUBSET_FEATURES
-        && most_sets(candidates, largest - units->forced_count) > RF_MAX_SUBSETS)
-        return refuse(ctx, candidates, units->forced_count, "");
-    return REGFIT_OK;
+    const double fading =
+        ((double)units->start[units->count] / rows - 1.0) / (BOUNDLESS_WIDTH - 1.0);
+    return BEST_SURVIVAL + (1.0 - BEST_SURVIVAL) * rf_smaller(rf_larger(fading, 0.0), 1.0);
 }
 
 regfit_status rf_best_subsets_check_rows(regfit_context *ctx, const rf_units *units, size_t largest,
                                          uint64_t rows)
 {
-    const size_t candidates = units->count - units->forced_count;
-    if (units->count < rows || units->forced_count >= rows)
-        return REGFIT_OK;
+    const double share = survival(units, (double)rows);
+    double sets = 1.0, total = 0.0;
     /* Sets with as many units as rows fit exactly, and the first of them wins. */
-    const size_t searched = rf_min(largest, (size_t)rows - 1) - units->forced_count;
-    if (most_sets(candidates, searched) > RF_MAX_SUBSETS)
-        return refuse(ctx, candidates, units->forced_count, " with so few rows");
+    for (size_t size = units->forced_count + 1; size <= largest && size < rows; size++) {
+        sets *= share * (double)(units->count - size + 1) / (double)(size - units->forced_count);
+        total += sets;
+        if (total > RF_MAX_SUBSETS)
+            return RF_FAIL(ctx, REGFIT_ERROR_LIMIT,
+                           "best subset could not finish on %zu features%s: set a size of at most "
+                           "%zu, or search forward",
+                           units->count, share > BEST_SURVIVAL ? " with so few rows" : "",
+                           size - 1);
+    }
     return REGFIT_OK;
+}
+
+regfit_status rf_best_subsets_check(regfit_context *ctx, const rf_units *units, size_t largest)
+{
+    return rf_best_subsets_check_rows(ctx, units, largest, UINT64_MAX);
 }
