@@ -1,11 +1,11 @@
-/* Polynomials through 20 noisy points of a sine. Training error falls with every degree, while the
+/* Polynomials through 15 noisy points of a sine. Training error falls with every degree, while the
  * error on rows held out turns back up. A ridge penalty makes the highest degree usable again. */
 #include "support/support.h"
 
 #include <math.h>
 #include <stdio.h>
 
-enum { ROWS = 20, FRESH_ROWS = 5000, HIGHEST_DEGREE = 12 };
+enum { ROWS = 15, FRESH_ROWS = 5000, HIGHEST_DEGREE = 12 };
 
 static const double NOISE_SD = 0.3;
 
@@ -75,12 +75,12 @@ int main(void)
     regfit_context *ctx = NULL;
     CHECK(regfit_context_new(&ctx));
     static double x[ROWS], y[ROWS], fresh_x[FRESH_ROWS], fresh_y[FRESH_ROWS];
-    regfit_dataset *data = sample(ctx, ROWS, /* seed */ 1, x, y);
+    regfit_dataset *data = sample(ctx, ROWS, /* seed */ 5, x, y);
     regfit_dataset *fresh = sample(ctx, FRESH_ROWS, /* seed */ 2, fresh_x, fresh_y);
 
     printf("# data\n%6s %10s\n", "x", "y");
     for (size_t i = 0; i < ROWS; i++)
-        printf("%6.2f %10.4f\n", x[i], y[i]);
+        printf("%6.3f %10.4f\n", x[i], y[i]);
     printf("\n\n");
 
     regfit_curve *degrees = NULL;
