@@ -186,11 +186,6 @@ double rf_read_double(rf_reader *reader, double least, double most, const char *
     return rf_reader_expect(reader, value >= least && value <= most, field) ? value : 0.0;
 }
 
-void rf_read_doubles(rf_reader *reader, double *values, size_t count, const char *field)
-{
-    read_words(reader, values, count, field);
-}
-
 void rf_read_finite(rf_reader *reader, double *values, size_t count, const char *field)
 {
     read_words(reader, values, count, field);

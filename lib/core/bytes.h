@@ -49,9 +49,6 @@ bool rf_reader_expect_words(rf_reader *reader, uint64_t words, const char *field
 
 uint64_t rf_read_integer(rf_reader *reader, uint64_t most, const char *field);
 double rf_read_double(rf_reader *reader, double least, double most, const char *field);
-
-/* Any bits. */
-void rf_read_doubles(rf_reader *reader, double *values, size_t count, const char *field);
 void rf_read_finite(rf_reader *reader, double *values, size_t count, const char *field);
 
 /* Double-doubles: the high parts and then, unless `lo` is NULL, the low parts. */

@@ -70,7 +70,7 @@ static regfit_status find_variances(rf_call *call, const regfit_model *model,
                        find_block, &job));
     *variances = job.variances;
     for (size_t i = 0; i < data.rows; i++)
-        if (!isfinite(job.variances[i]))
+        if (!isfinite(job.variances[i]) || job.design.features == 0)
             return rf_dataset_check_x(call->ctx, &data);
     return REGFIT_OK;
 }

@@ -86,15 +86,10 @@ static void read_coefficients(rf_call *call, rf_reader *reader, regfit_model *mo
     rf_reader_expect(reader, has_polynomial || !model->basis.scale, "polynomial flag");
     rf_reader_expect(reader, model->rank <= features, "rank");
     model->coefficients = rf_doubles(call, features);
-    if (!has_polynomial) {
-        rf_read_finite(reader, &model->intercept, 1, "intercept");
-        rf_read_finite(reader, model->coefficients, features, "coefficients");
-        return;
-    }
-    /* These are then only for show, and may be out of range in the caller's units. */
-    rf_read_doubles(reader, &model->intercept, 1, "intercept");
-    rf_read_doubles(reader, model->coefficients, features, "coefficients");
-    if (!rf_reader_expect_words(reader, 2 * ((uint64_t)features + 1), "polynomial"))
+    rf_read_finite(reader, &model->intercept, 1, "intercept");
+    rf_read_finite(reader, model->coefficients, features, "coefficients");
+    if (!has_polynomial
+        || !rf_reader_expect_words(reader, 2 * ((uint64_t)features + 1), "polynomial"))
         return;
     model->polynomial = RF_NEW(call, rf_dd, features + 1);
     for (size_t j = 0; j <= features; j++)
