@@ -380,8 +380,9 @@ REGFIT_API regfit_status regfit_spec_set_feature_groups(regfit_context *ctx, reg
 
 /* Lists the features, with their groups, that a search always keeps and that it never takes. */
 REGFIT_API regfit_status regfit_spec_set_forced_features(regfit_context *ctx, regfit_spec *spec,
-                                                         const size_t *in, size_t in_count,
-                                                         const size_t *out, size_t out_count);
+                                                         const size_t *forced_in, size_t in_count,
+                                                         const size_t *forced_out,
+                                                         size_t out_count);
 
 /* Gives the procedure its own plan for scoring sets of features. By default (NULL) it takes the
  * plan of the call, applied to the rows that it is being fitted on. */
@@ -616,6 +617,10 @@ REGFIT_API size_t regfit_curve_minimum(const regfit_curve *curve);
 /* Whether the lowest error lies at an end of the caller's own grid of lambdas, or at the highest
  * degree, so that a better model may lie beyond. */
 REGFIT_API int regfit_curve_at_edge(const regfit_curve *curve);
+
+/* Along degree or l1 ratio, the curve of the next choice inward at a point, or NULL if there is
+ * none. The point's error is that curve's lowest, or a selection's chosen one. */
+REGFIT_API const regfit_curve *regfit_curve_inner(const regfit_curve *curve, size_t point);
 
 /* The length of the two per-feature arrays below. */
 REGFIT_API size_t regfit_curve_feature_count(const regfit_curve *curve);

@@ -1,0 +1,78 @@
+#include "solvers/gram_route.h"
+
+rf_active_set rf_gram_active_set(rf_call *call, const rf_objective *objective,
+                                 const rf_moments *normal)
+{
+    const size_t features = normal->features;
+    rf_active_set set = rf_active_set_new(call, features, normal->gram.lo);
+    rf_copy(set.xy, rf_row(normal->gram, features), features);
+    set.y_norm = sqrt(rf_moments_square(normal, features));
+    if (objective->lower) {
+        memcpy(set.lower, objective->lower, features * sizeof(double));
+        memcpy(set.upper, objective->upper, features * sizeof(double));
+    }
+    rf_active_set_start(&set, normal->gram, features);
+    return set;
+}
+
+void rf_gram_set_lambda(rf_active_set *set, const rf_penalty *penalty, double lambda)
+{
+    for (size_t j = 0; j < set->size; j++) {
+        set->l1[j] = rf_smaller(lambda * penalty->l1[j], RF_LARGEST_PENALTY);
+        set->l2[j] = rf_smaller(lambda * penalty->l2[j], RF_LARGEST_PENALTY);
+    }
+}
+
+static regfit_status walk_path(rf_call *call, const rf_objective *objective,
+                               const rf_ridge_system *system, const rf_penalty *penalty,
+                               rf_lambdas lambdas, const rf_demand *demand, rf_fits *fits)
+{
+    rf_active_set set = rf_gram_active_set(call, objective, system->normal);
+    if (objective->l1_ratio == 0.0 || lambdas.values[0] == 0.0)
+        set.amplification = demand->amplification;
+    for (size_t k = 0; k < lambdas.count; k++) {
+        const double lambda = lambdas.values[k];
+        if (rf_is_smooth(objective, lambda)) {
+            RF_TRY(rf_ridge_solve(call, system, lambda, demand, fits, k));
+            continue;
+        }
+        rf_gram_set_lambda(&set, penalty, lambda);
+        RF_TRY(rf_active_set_solve(call, &set));
+        if (set.met_dependence && !demand->allows_dependence)
+            return RF_IMPRECISE;
+        rf_fits_set(fits, k, set.beta);
+        fits->kkt_residuals[k] = set.kkt_residual;
+        RF_TRY(rf_progress(call, (double)k / (double)lambdas.count));
+    }
+    return REGFIT_OK;
+}
+
+static regfit_status fill_rss(rf_call *call, const rf_moments *moments, rf_fits *fits)
+{
+    double *scales = RF_NEW(call, double, fits->count);
+    rf_fits_sum_squares(call, fits, moments, fits->rss, scales);
+    for (size_t k = 0; !moments->gram.lo && k < fits->count; k++)
+        if (scales[k] > RF_LASSO_AMPLIFICATION * fits->rss[k])
+            return RF_IMPRECISE;
+    return REGFIT_OK;
+}
+
+regfit_status rf_gram_solve(rf_call *call, const rf_objective *objective, const rf_moments *moments,
+                            rf_lambdas lambdas, const rf_demand *demand, rf_fits *fits)
+{
+    const rf_arena mark = rf_mark(call);
+    const rf_moments normal = rf_normal_moments(call, objective, moments);
+    const rf_penalty penalty = rf_penalty_of(call, objective, &normal);
+    const rf_ridge_system system = {&normal, penalty.l2, penalty.metric, false};
+    if (rf_is_smooth(objective, lambdas.values[0]))
+        RF_TRY(rf_ridge_path(call, &system, lambdas, demand, fits));
+    else
+        RF_TRY(walk_path(call, objective, &system, &penalty, lambdas, demand, fits));
+    rf_fits_pass_through(fits, normal.mean);
+    fits->weight = normal.weight.hi;
+    fits->rows = normal.rows;
+    if (demand->statistics)
+        RF_TRY(fill_rss(call, moments, fits));
+    rf_rewind(call, mark);
+    return REGFIT_OK;
+}
