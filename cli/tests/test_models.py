@@ -179,16 +179,21 @@ class Choices(CommandTest):
         table += [[rng.gauss(0, 1) for _ in range(61)] for _ in range(40)]
         report = self.report("select", table, "--size", 10)
         self.assertTrue(report["nested"])
-        self.assertLess(report["selection"]["steps"][-1]["score"], 0.5)
-        self.assertGreater(report["cv_error"], 1)
+        # Nothing predicts noise, however much the search's own score says that it does.
+        variance = pvariance([row[0] for row in table[1:]])
+        self.assertLess(report["selection"]["steps"][-1]["score"], variance)
+        self.assertGreater(report["cv_error"], variance)
         line = f"Nested CV error  {report['cv_error']:.6g} ±"
         self.assertIn(line, self.train("select", table, "--size", 10).stdout)
 
     def test_degree_curve(self):
-        rng = random.Random(1)
-        table = [["x", "price"]] + [[i, (i - 15) ** 2 + rng.gauss(0, 5)] for i in range(30)]
-        report = self.report("curve degree", table, "--degree", 5, "--one-se")
-        self.assertEqual((report["curve"]["positions"], report["degree"]), ([*range(6)], 2))
+        report = self.report("curve degree", TABLE, "--use", "slope", "--degree", 3, "--loo")
+        errors = []
+        for degree in range(4):
+            powers = [[row[1] ** (k + 1) for k in range(degree)] for row in X]
+            errors.append(refit_error(powers, Y, splits_by(lambda i: i)))
+        self.assert_close(report["curve"]["errors"], errors)
+        self.assertEqual(report["degree"], errors.index(min(errors)))
 
     def test_learning_curve_falls(self):
         curve = self.report("curve learning", houses(120))["curve"]
