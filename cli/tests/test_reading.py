@@ -108,6 +108,10 @@ class Dialects(CommandTest):
             report = self.report("fit", text, "--decimal", mark)
             self.assert_close(report["coefficients"]["x"], slope)
 
+    def test_column_of_thousands_among_decimal_points(self):
+        text = "x;price\n" + "".join(f"{900 + i};1.5\n1.{100 + i};2.5\n" for i in range(6))
+        self.assert_fit_refused(text, 'line 3, column "x": "1.100"', "--decimal")
+
     def test_decimal_mark_that_shows_only_far_down(self):
         text = "x;price\n" + "1;2\n2;4\n" * 50000 + "1,250;2,500\n0,5;1\n"
         self.assert_close(self.report("fit", text)["coefficients"]["x"], 2.0)
