@@ -1,1 +1,1 @@
-suites += {'cases': {'sources': files('cases.c', 'hard_case.c')}}
+suites += {'cases-all': {'sources': files('cases.c', 'hard_case.c')}}

@@ -92,6 +92,27 @@ START_TEST(fit_needs_y_and_some_weight)
 }
 END_TEST
 
+START_TEST(magnitudes_past_the_limits_are_refused)
+{
+    problem data = sample(20, _i / 2 ? 140 : 3);
+    problem other = copy_problem(&data);
+    const double unit = _i % 2 ? 1e200 : 1e-200;
+    for (size_t i = 0; i < data.rows; i++) {
+        data.y[i] *= unit;
+        other.weights[i] *= unit;
+    }
+    REFUSED(REGFIT_ERROR_LIMIT, try_fit(dataset_of(&data, ROW_MAJOR)), "y&1e+120");
+    REFUSED(REGFIT_ERROR_LIMIT, try_fit(dataset_of(&other, ROW_MAJOR)), "weight");
+    other.weights = NULL;
+    for (size_t i = 0; i < data.rows; i++)
+        *cell(&other, i, 2) *= unit;
+    REFUSED(REGFIT_ERROR_LIMIT,
+            regfit_stream_add(context(), new_stream(other.columns, 1),
+                              dataset_of(&other, ROW_MAJOR), NULL),
+            "column 2");
+}
+END_TEST
+
 START_TEST(bad_shapes_are_refused)
 {
     regfit_context *ctx = context();
@@ -213,6 +234,7 @@ Suite *test_suite(void)
     add_table_test(suite, bad_value_is_named_with_its_place, 12);
     add_table_test(suite, nan_is_refused_even_in_a_row_of_weight_zero, 2);
     add_test(suite, fit_needs_y_and_some_weight);
+    add_table_test(suite, magnitudes_past_the_limits_are_refused, 4);
     add_test(suite, bad_shapes_are_refused);
     add_table_test(suite, bad_sparse_structure_is_refused, 4);
     add_table_test(suite, matrix_without_entries_or_columns_fits_the_mean, 4);

@@ -179,7 +179,9 @@ START_TEST(fold_ids_depend_on_the_row_number_alone)
     for (size_t run = 0; run < ROWS / FOLDS; run++)
         ck_assert_uint_eq(seen[run], (1U << FOLDS) - 1);
     /* These may never change. */
-    ck_assert_str_eq(digits, _i ? "@7" : "@6");
+    ck_assert_str_eq(digits,
+                     _i ? "1036254402163546102530234561345621025314602031645052413626513401243506"
+                        : "1032456460152306135424210653321054662304155142063105632415203462304561");
 }
 END_TEST
 

@@ -19,6 +19,9 @@ static double pooled_training_error(oracle *judge, const trial *question)
     real squares = 0;
     real weight = 0;
     for (const split *part = list.splits; part < list.splits + list.count; part++) {
+        const problem test = take_rows(&question->data, part->test, part->test_count);
+        if (total_weight(&test) == 0)
+            continue;
         const problem rows = take_rows(&question->data, part->train, part->train_count);
         const oracle_model model =
             oracle_fit_cv(judge, &question->how, &rows, &question->plan, NULL);

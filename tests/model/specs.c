@@ -121,7 +121,7 @@ START_TEST(plain_fit_refuses_to_choose)
     INVALID(try_fit(spec), "degree");
     spec = new_spec(REGFIT_OLS);
     OK(regfit_spec_set_selection(ctx, spec, REGFIT_SEARCH_FORWARD, REGFIT_CRITERION_CV));
-    INVALID(try_fit(spec), "select");
+    INVALID(try_fit(spec), "select|features");
     OK(regfit_spec_set_selection(ctx, spec, REGFIT_SEARCH_NONE, REGFIT_CRITERION_CV));
     expect_defaults(spec, REGFIT_OLS, 0);
 }

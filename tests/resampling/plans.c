@@ -41,13 +41,16 @@ END_TEST
 START_TEST(seeded_plans_never_change)
 {
     const int64_t groups[] = {5, 5, -1, 9, 9, 9, 2, 7, 7, 3, 8, 4};
-    EXPECT_PICTURE(12, "@1", .kind = HOLDOUT, .test_fraction = 0.3, .seed = 42);
-    EXPECT_PICTURE(12, "@2", .kind = KFOLD, .folds = 3, .seed = 42);
-    EXPECT_PICTURE(12, "@3", .kind = KFOLD, .folds = 2, .seed = UINT64_MAX);
-    EXPECT_PICTURE(9, "@4", .kind = REPEATED_KFOLD, .folds = 2, .repeats = 2, .seed = 0);
-    EXPECT_PICTURE(12, "@5", .kind = GROUPED_KFOLD, .folds = 3, .ids = groups, .seed = 42);
+    EXPECT_PICTURE(12, "XXtXtttttXtt", .kind = HOLDOUT, .test_fraction = 0.3, .seed = 42);
+    EXPECT_PICTURE(12, "tXXtttXttXtt XtttXttXXttt tttXtXttttXX", .kind = KFOLD, .folds = 3,
+                   .seed = 42);
+    EXPECT_PICTURE(12, "XtXXttttXtXX tXttXXXXtXtt", .kind = KFOLD, .folds = 2, .seed = UINT64_MAX);
+    EXPECT_PICTURE(9, "tXtXtXXXt XtXtXtttX tXXtXXtXt XttXttXtX", .kind = REPEATED_KFOLD, .folds = 2,
+                   .repeats = 2, .seed = 0);
+    EXPECT_PICTURE(12, "tttXXXtttttX XXttttXttXtt ttXttttXXtXt", .kind = GROUPED_KFOLD, .folds = 3,
+                   .ids = groups, .seed = 42);
     const split_list large = splits((resampling){.kind = KFOLD, .folds = 10, .seed = 7}, 100000);
-    ck_assert_uint_eq(large.splits[3].test[5000], 6);
+    ck_assert_uint_eq(large.splits[3].test[5000], 49943);
 }
 END_TEST
 

@@ -69,29 +69,29 @@ START_TEST(bounded_ols_is_the_limit_of_ridge)
 }
 END_TEST
 
-/* Squares of such values overflow or vanish, but scaling by a power of two changes no digit. */
-START_TEST(extreme_magnitudes_only_rescale_the_fit)
+/* Squares of such x overflow or vanish. Those of y and the weights stay within the stated limits.
+ */
+static bool attempt_extreme_units(generator *random, int seed)
 {
-    generator random = {(uint64_t)_i};
-    const bool wide = _i % 4 == 3;
-    trial question = draw_trial(&random, NO_HAZARD, 20, wide ? 135 : 4);
-    question.how.standardize = true;
-    use_method(&random, &question, (regfit_method)(_i % 3));
-    const oracle_model expected = oracle_fit(&question.how, &question.data);
-    const problem original = copy_problem(&question.data);
-    const double unit = _i % 2 ? 0x1p600 : 0x1p-600;
-    for (size_t i = 0; i < original.rows; i++)
-        *cell(&question.data, i, 1) *= unit;
-
-    const handles made = handles_of(&question);
-    const regfit_model *model = fit(made.spec, made.dataset);
-    double *coefficients = test_allocate(original.columns, sizeof *coefficients);
-    for (size_t j = 0; j < original.columns; j++)
-        coefficients[j] = regfit_model_coefficients(model)[j] * (j == 1 ? unit : 1);
-    expect_coefficients(regfit_model_intercept(model), coefficients, &expected, &original,
-                        trial_tolerance(&question));
+    const bool wide = seed % 5 == 4;
+    trial question =
+        draw_trial(random, seed % 2 ? NO_HAZARD : MOSTLY_ZEROS, wide ? 10 : 30, wide ? 129 : 4);
+    problem *data = &question.data;
+    draw_weights(random, data, 0);
+    const double exponents[] = {random_uniform(random, -180, 180),
+                                random_uniform(random, -100, 100), random_uniform(random, -35, 35)};
+    for (size_t i = 0; i < data->rows; i++) {
+        *cell(data, i, 1) *= pow(10, exponents[0]);
+        data->y[i] *= pow(10, exponents[1]);
+        data->weights[i] *= pow(10, exponents[2]);
+    }
+    use_method(random, &question,
+               wide ? REGFIT_LASSO : random_between(random, REGFIT_OLS, REGFIT_LASSO));
+    question.plan = draw_resampling(random, wide ? KFOLD : draw_plan_kind(random), data->rows, 3);
+    return check_fit(&question) && check_cv_error((oracle){0}, &question);
 }
-END_TEST
+
+SEEDED_TEST(extreme_units_equal_oracle, attempt_extreme_units)
 
 Suite *test_suite(void)
 {
@@ -102,6 +102,6 @@ Suite *test_suite(void)
     add_seeded_test(suite, threaded_fit_equals_oracle, HAZARD_COUNT);
     add_seeded_test(suite, larger_fit_is_optimal, 2 * HAZARD_COUNT);
     add_seeded_test(suite, bounded_ols_is_the_limit_of_ridge, 8);
-    add_seeded_test(suite, extreme_magnitudes_only_rescale_the_fit, 12);
+    add_seeded_test(suite, extreme_units_equal_oracle, 20);
     return suite;
 }

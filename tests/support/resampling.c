@@ -4,6 +4,9 @@
 
 #include <string.h>
 
+/* How often a test's explicit split may list one row. */
+enum { MOST_LISTINGS = 3 };
+
 const char *plan_name(plan_kind kind)
 {
     static const char *const names[PLAN_KIND_COUNT] = {
@@ -160,7 +163,7 @@ resampling narrow_resampling(const resampling *rule, const size_t *rows, size_t 
     narrow.given = (split_list){test_allocate(rule->given.count, sizeof(split)), 0};
     for (size_t k = 0; k < rule->given.count; k++) {
         const split *whole = &rule->given.splits[k];
-        split part = new_split(count);
+        split part = new_split(count * MOST_LISTINGS);
         part.train_count = renumber(whole->train, whole->train_count, rows, count, part.train);
         part.test_count = renumber(whole->test, whole->test_count, rows, count, part.test);
         if (part.test_count > 0)

@@ -28,7 +28,7 @@ static inline real real_abs(real value)
 static inline real real_sqrt(real value)
 {
     const real root = sqrtl((long double)value);
-    return root > 0 ? (root + value / root) / 2 : 0;
+    return root > 0 ? (root + value / root) / 2 : root;
 }
 
 #endif

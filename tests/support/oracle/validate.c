@@ -92,17 +92,23 @@ static size_t most_features(const recipe *how, size_t inputs)
     return features_of(&largest, inputs).count;
 }
 
-static void summarise(oracle_point *point, const tally *sets, size_t repeats)
+/* A split whose test set has no weight counts for nothing. */
+static void summarise(oracle_point *point, const tally *sets, size_t repeats, size_t features)
 {
     const size_t each = point->split_count / repeats;
     const tally all = pool(sets, point->split_count);
     point->error = (double)(all.squares / all.weight);
-    for (size_t k = 0; k < point->split_count; k++)
+    double counted = 0;
+    for (size_t k = 0; k < point->split_count; k++) {
         point->split_errors[k] = (double)(sets[k].squares / sets[k].weight);
+        counted += sets[k].weight > 0;
+    }
+    for (size_t j = 0; j < features; j++)
+        point->frequencies[j] /= counted;
     real variance = 0;
     for (size_t repeat = 0; repeat < repeats; repeat++)
         variance += error_variance(sets + repeat * each, each) / repeats;
-    point->standard_error = sqrt((double)variance);
+    point->standard_error = (double)real_sqrt(variance);
 }
 
 oracle_point oracle_score(oracle *judge, const recipe *how, const problem *data,
@@ -115,7 +121,8 @@ oracle_point oracle_score(oracle *judge, const recipe *how, const problem *data,
     const split_list list = splits_of(plan_of(outer, data->rows), data->rows);
     point.split_count = list.count;
     point.split_errors = test_allocate(list.count, sizeof(double));
-    point.frequencies = test_allocate(most_features(how, data->columns), sizeof(double));
+    const size_t features = most_features(how, data->columns);
+    point.frequencies = test_allocate(features, sizeof(double));
     tally *sets = test_allocate(list.count, sizeof *sets);
     tally *rows = test_allocate(2 * data->rows, sizeof *rows);
     const void *mark = release_mark();
@@ -129,13 +136,13 @@ oracle_point oracle_score(oracle *judge, const recipe *how, const problem *data,
             rows[i] = (tally){total_weight(&row), oracle_rss(&model, &row)};
         }
         sets[k] = pool(rows, part->test_count);
-        for (size_t j = 0; j < model.features.count; j++)
-            point.frequencies[j] += (model.coefficients[j] != 0) / (double)list.count;
+        for (size_t j = 0; j < model.features.count && sets[k].weight > 0; j++)
+            point.frequencies[j] += model.coefficients[j] != 0;
         release_since(mark);
     }
-    summarise(&point, sets, outer->kind == REPEATED_KFOLD ? outer->repeats : 1);
+    summarise(&point, sets, outer->kind == REPEATED_KFOLD ? outer->repeats : 1, features);
     if (list.count == 1)
-        point.standard_error = sqrt((double)error_variance(rows, list.splits[0].test_count));
+        point.standard_error = (double)real_sqrt(error_variance(rows, list.splits[0].test_count));
     judge->undecided |= isnan(point.error) || isnan(point.standard_error);
     return point;
 }
@@ -179,7 +186,7 @@ static recipe settle(const recipe *how, const oracle_curve *curve, size_t k)
     return settled;
 }
 
-/* A point with choices left within it has the error of the point chosen there. */
+/* A point with choices left within it has their lowest error, or that of a selection's choice. */
 static oracle_curve tune(oracle *judge, const recipe *how, const problem *data,
                          const resampling *plan)
 {
@@ -198,9 +205,10 @@ static oracle_curve tune(oracle *judge, const recipe *how, const problem *data,
         if (judge->undecided)
             return curve;
         const double position = curve.points[k].position;
-        curve.points[k] = inner.count && inner.axis != REGFIT_AXIS_FEATURE_COUNT
-                              ? inner.points[inner.chosen]
-                              : oracle_score(judge, &settled, data, tuning, plan);
+        if (inner.count && inner.axis != REGFIT_AXIS_FEATURE_COUNT)
+            inner.chosen = choose_point(judge, &inner, REGFIT_RULE_MINIMUM, false);
+        curve.points[k] = inner.count ? inner.points[inner.chosen]
+                                      : oracle_score(judge, &settled, data, tuning, plan);
         curve.points[k].position = position;
         if (curve.axis == REGFIT_AXIS_DEGREE)
             curve.points[k].training_error =
