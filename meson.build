@@ -51,15 +51,15 @@ endif
 
 # A parent project or a wheel wants the library alone, unless it asks for more.
 library_only = meson.is_subproject() or get_option('python')
-if get_option('cli').disable_auto_if(library_only).allowed() and fs.exists('cli/meson.build')
+if get_option('cli').disable_auto_if(library_only).allowed()
   subdir('cli')
 endif
 if get_option('python')
   subdir('bindings/python')
 endif
-if get_option('examples').disable_auto_if(library_only).allowed() and fs.exists('examples/meson.build')
+if get_option('examples').disable_auto_if(library_only).allowed()
   subdir('examples')
 endif
-if get_option('tests').disable_auto_if(library_only).allowed() and fs.exists('tests/meson.build')
+if get_option('tests').disable_auto_if(library_only).allowed()
   subdir('tests')
 endif

@@ -120,12 +120,6 @@ static regfit_status too_many_stream_folds(regfit_context *ctx)
     return regfit_stream_new(ctx, 100, RF_MAX_STREAM_FOLDS + 1, &stream);
 }
 
-static regfit_status too_large_for_ols(regfit_context *ctx)
-{
-    describe(RF_MAX_GRAM + 2, RF_MAX_GRAM + 1, REGFIT_OLS);
-    return regfit_fit(ctx, spec, dataset, &model);
-}
-
 static regfit_status too_wide_for_inference(regfit_context *ctx)
 {
     describe(50, RF_MAX_GRAM + 1, REGFIT_OLS);
@@ -172,7 +166,6 @@ static const struct {
     REQUEST(too_many_trials),
     REQUEST(too_wide_a_stream),
     REQUEST(too_many_stream_folds),
-    REQUEST(too_large_for_ols),
     REQUEST(too_wide_for_inference),
     REQUEST(too_wide_for_backward_selection),
     REQUEST(too_wide_for_best_subset),

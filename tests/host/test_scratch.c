@@ -15,26 +15,27 @@ static place failed_places[MOST_PLACES];
 static size_t failed_count;
 static bool armed;
 
-/* Asks for an impossible amount instead, once in a run, at a place that has not failed before. */
-static size_t sabotage(size_t count, const void *caller, const void *frame)
+/* True once in a run, at a place that has not failed before. */
+static bool fails_here(const void *caller, const void *frame)
 {
     if (!armed)
-        return count;
+        return false;
     for (size_t k = 0; k < failed_count; k++)
         if (failed_places[k].caller == caller && failed_places[k].frame == frame)
-            return count;
+            return false;
     EXPECT(failed_count < MOST_PLACES, "too many places");
     failed_places[failed_count++] = (place){caller, frame};
     armed = false;
-    return SIZE_MAX;
+    return true;
 }
 
-#define WRAP(function)                                                                    \
-    __typeof__(function) __real_##function, __wrap_##function;                            \
-    void *__wrap_##function(rf_call *call, size_t count, size_t size)                     \
-    {                                                                                     \
-        count = sabotage(count, __builtin_return_address(0), __builtin_frame_address(0)); \
-        return __real_##function(call, count, size);                                      \
+#define WRAP(function)                                                           \
+    __typeof__(function) __real_##function, __wrap_##function;                   \
+    void *__wrap_##function(rf_call *call, size_t count, size_t size)            \
+    {                                                                            \
+        if (fails_here(__builtin_return_address(0), __builtin_frame_address(0))) \
+            count = size = SIZE_MAX;                                             \
+        return __real_##function(call, count, size);                             \
     }
 
 WRAP(rf_allocate)

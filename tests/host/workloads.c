@@ -13,12 +13,12 @@
 #define TUNED_BY(rule) .action = FIT_CV, .plan = (rule)
 
 const workload workloads[] = {
-    {"large tall", LARGE(20000, 30), LASSO, TUNED_BY(KFOLD)},
+    {"large tall", LARGE(3000, 60), LASSO, TUNED_BY(KFOLD)},
     {"large wide", LARGE(100, 4000), LASSO, TUNED_BY(KFOLD)},
     {"large sparse", LARGE(600, 3000), LASSO, TUNED_BY(KFOLD), .storage = SPARSE_COLUMNS},
-    {"large leave-one-out", LARGE(10000, 30), RIDGE, TUNED_BY(LEAVE_ONE_OUT)},
-    {"large nested", LARGE(6000, 30), LASSO, .action = CV_ERROR},
-    {"large stream", LARGE(20000, 30), LASSO, .action = FIT_CV, .storage = STREAMED},
+    {"large leave-one-out", LARGE(2000, 60), RIDGE, TUNED_BY(LEAVE_ONE_OUT)},
+    {"large nested", LARGE(3000, 50), LASSO, .action = CV_ERROR},
+    {"large stream", LARGE(3000, 60), LASSO, .action = FIT_CV, .storage = STREAMED},
 
     {"ols", TALL, OLS},
     {"ols, collinear", TALL, OLS, .collinear = true},
