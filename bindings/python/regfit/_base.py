@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.exceptions import NotFittedError
+from sklearn.metrics import r2_score
 from sklearn.utils import validation
 from sklearn.utils.metaestimators import available_if
 
@@ -133,7 +134,8 @@ class Regressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         """R^2 of the predictions."""
         model = self.model_
         if _dask.is_collection(X):
-            return float(super().score(X, y, sample_weight))
+            y, predictions, weights = _dask.compute(y, self.predict(X), sample_weight)
+            return float(r2_score(y, predictions, sample_weight=weights))
         dataset = Dataset(X, y, sample_weight)
         self._check_columns(X, dataset)
         return model.score(dataset).r_squared

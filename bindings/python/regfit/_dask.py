@@ -62,6 +62,12 @@ def dask_stream(X: Any, y: Any, sample_weight: Any = None, cv: Any = None) -> St
     return stream
 
 
+def compute(*collections: Any) -> tuple[Any, ...]:
+    import dask
+
+    return tuple(dask.compute(*collections))
+
+
 def _lengths(collection: Any) -> tuple[int, ...] | None:
     known = _is_array(collection) and not np.isnan(collection.shape[0])
     return collection.chunks[0] if known else None
@@ -76,11 +82,9 @@ def _blocks(collection: Any) -> list[Any]:
 
 
 def _count_rows(collection: Any, blocks: list[Any]) -> tuple[int, ...]:
-    import dask
-
     if is_collection(collection) and not _is_array(collection):
         return tuple(map(int, collection.map_partitions(len).compute()))
-    return tuple(dask.compute(*(block.shape[0] for block in blocks)))
+    return compute(*(block.shape[0] for block in blocks))
 
 
 def _as_array(values: Any) -> Any:

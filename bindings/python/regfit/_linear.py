@@ -127,6 +127,8 @@ class WithInference(Regressor):
 
     def _standard_errors(self) -> Floats:
         model, _, reason = self._solution
+        if reason is None and not model.goodness_of_fit().residual_degrees_of_freedom > 0:
+            reason = "it leaves no residual degrees of freedom"
         if reason is not None:
             raise AbsentError(f"this fit has no standard errors: {reason}")
         return model.coefficient_tests().standard_errors

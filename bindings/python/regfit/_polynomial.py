@@ -13,6 +13,8 @@ from .core import Spec
 from .core._arguments import Floats, count, flag, real
 from .core.spec import Rule
 
+Penalty = Literal["ridge", "lasso", "elastic_net"]
+
 _METHODS: dict[str | None, Any] = {
     None: "ols",
     "ridge": "ridge",
@@ -26,20 +28,20 @@ class _Polynomial(Regressor):
     interactions: bool = True
     fit_intercept: bool = True
     standardize: bool = False
-    penalty: Literal["ridge", "lasso", "elastic_net"] | None = None
+    penalty: Penalty | None = None
     l1_ratio: float = 0.5
 
-    def _polynomial_spec(self, lowest: int, highest: int) -> Spec:
+    def _polynomial_spec(self, penalty: Penalty | None, lowest: int, highest: int) -> Spec:
         if self.penalty not in _METHODS:
             raise ValueError(f"penalty must be one of {list(_METHODS)}, not {self.penalty!r}")
         return Spec(
-            _METHODS[self.penalty],
+            _METHODS[penalty],
             degrees=(lowest, highest),
             interactions=flag(self.interactions, "interactions"),
             intercept=flag(self.fit_intercept, "fit_intercept"),
             standardize=self.standardize,
-            lambda_scale="mean" if self.penalty in ("lasso", "elastic_net") else None,
-            l1_ratios=self.l1_ratio if self.penalty == "elastic_net" else None,
+            lambda_scale="mean" if penalty in ("lasso", "elastic_net") else None,
+            l1_ratios=self.l1_ratio if penalty == "elastic_net" else None,
         )
 
     def _why_no_stream(self) -> str | None:
@@ -55,19 +57,21 @@ class _Polynomial(Regressor):
 class PolynomialRegression(WithInference, _Polynomial):
     """A polynomial of the columns of X. For one column, `coef_` holds the powers 1 to `degree`.
 
-    With a `penalty`, `alpha` means what it does in Ridge, Lasso or ElasticNet.
+    `alpha` means what it does in Ridge, Lasso or ElasticNet, whichever `penalty` names. 0 is OLS.
     """
 
     degree: int = field(default=2, kw_only=False)
-    alpha: float | None = None
+    alpha: float = 0.0
+    penalty: Penalty | None = "ridge"
 
     def _spec(self, problem: Problem) -> Spec:
         degree = count(self.degree, "degree")
-        spec = self._polynomial_spec(degree, degree)
-        if (self.penalty is None) != (self.alpha is None):
-            raise ValueError("penalty and alpha go together; give both or neither")
-        if self.alpha is not None:
-            spec.lambda_ = real(self.alpha, "alpha")
+        if real(self.alpha, "alpha") == 0:
+            return self._polynomial_spec(None, degree, degree)
+        if self.penalty is None:
+            raise ValueError("alpha needs a penalty")
+        spec = self._polynomial_spec(self.penalty, degree, degree)
+        spec.lambda_ = self.alpha
         return spec
 
     def _feature_count(self, spec: Spec, columns: int) -> int:
@@ -89,7 +93,7 @@ class PolynomialRegressionCV(Chooser, _Polynomial):
 
     def _spec(self, problem: Problem) -> Spec:
         degrees = count(self.min_degree, "min_degree"), count(self.max_degree, "max_degree")
-        spec = self._polynomial_spec(*degrees)
+        spec = self._polynomial_spec(self.penalty, *degrees)
         if self.penalty is None and self.alphas is not None:
             raise ValueError("alphas needs a penalty")
         spec.grid, spec.rule, spec.tuning_plan = self.alphas, self.rule, problem.plan(self._cv())

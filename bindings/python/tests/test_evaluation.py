@@ -30,7 +30,8 @@ OLS = regfit.LinearRegression()
     ids=lambda estimator: type(estimator).__name__,
 )
 def test_cv_error_equals_refits(data, weights, estimator, outer):
-    expected = refit_error(estimator, *data, outer.split(data[0]), weights)
+    splits = [(np.sort(train), test) for train, test in outer.split(data[0])]
+    expected = refit_error(estimator, *data, splits, weights)
     actual = regfit.cv_error(estimator, *data, cv=outer, sample_weight=weights)
     assert actual == pytest.approx(expected, rel=1e-9)
 

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from problems import ALPHAS
+from scipy.optimize import lsq_linear
 
 import regfit
 from regfit import Dataset, Plan, Spec
@@ -14,7 +15,7 @@ from regfit import Dataset, Plan, Spec
 
 def test_every_function_of_the_header_is_used():
     package = Path(regfit.__file__).parent
-    declared = re.findall(r"REGFIT_API[^(]+?(\w+)\(", (package / "core/regfit.h").read_text())
+    declared = re.findall(r"\nREGFIT_API[^(]+?(\w+)\(", (package / "core/regfit.h").read_text())
     source = "".join(path.read_text() for path in package.rglob("*.py"))
     used = set(re.findall(r"lib\.(\w+)", source))
     used |= {f"regfit_plan_new_{name}" for name in vars(Plan)}
@@ -60,8 +61,8 @@ def test_bounds_and_penalty_factors(data):
     assert np.flatnonzero(regfit.Lasso(1e3, penalty_factors=factors).fit(*data).coef_).tolist() == [
         0
     ]
-    coefficients = regfit.Ridge(bounds=(-0.25, [0.5] * 8)).fit(*data).coef_
-    assert (coefficients.min(), coefficients.max()) == (-0.25, 0.5)
+    bounded = regfit.LinearRegression(bounds=(0.1, [1.5] * 8), fit_intercept=False).fit(*data)
+    assert_allclose(bounded.coef_, lsq_linear(*data, (0.1, 1.5), method="bvls").x)
     with pytest.raises(ValueError, match="8 lower bounds but 2 upper"):
         regfit.Ridge(bounds=(0, [1, 1])).fit(*data)
 

@@ -182,7 +182,7 @@ def test_selection(data, name, arguments, count, direction):
         (regfit.LassoCV(cv="five"), "cv must be"),
         (regfit.LassoCV(rule="best"), "'one_se'"),
         (regfit.PolynomialRegression(2.5), "degree"),
-        (regfit.PolynomialRegression(2, alpha=1.0), "penalty"),
+        (regfit.PolynomialRegression(2, penalty="l3"), "penalty"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

@@ -90,9 +90,11 @@ def plot_path(path: "Path", ax: Axes | None, against: str, names: Sequence[str] 
     ax.axhline(0, color="0.3", linewidth=0.8)
     named = by_size[:_NAMED_FEATURES]
     lines = ax.plot(x, coefficients[:, named])
-    labels = [f"x{j}" if names is None else str(list(names)[j]) for j in named]
-    for text in ax.legend(lines, labels, fontsize="small").get_texts():
-        text.set_parse_math(False)  # a $ in a name is not a formula
+    # Names go in afterwards, or a leading _ would hide one and a $ would start a formula.
+    legend = ax.legend(lines, [f"x{j}" for j in named], fontsize="small")
+    if names is not None:
+        for text, j in zip(legend.get_texts(), named, strict=True):
+            text.set(text=list(names)[j], parse_math=False)
     _label_x(ax, against, x)
     ax.set_ylabel("coefficient")
     return ax

@@ -150,7 +150,7 @@ class Model:
         return self._numbers(lib.regfit_model_predict_row, 1, data(row), row.size)[0]
 
     def score(self, X: Any, y: Any = None, weights: Any = None) -> Score:
-        dataset = self._matching(as_dataset(X, y, weights))
+        dataset = as_dataset(X, y, weights)
         return Score(*self._numbers(lib.regfit_model_score, 3, dataset._handle))
 
     def coefficient_tests(self) -> CoefficientTests:
@@ -199,15 +199,8 @@ class Model:
         names = (function(self._handle, index) for index in range(length))
         return tuple(name.decode(errors="surrogateescape") for name in names)
 
-    def _matching(self, dataset: Dataset) -> Dataset:
-        if dataset.names is not None and self.input_names is not None:
-            for column, pair in enumerate(zip(dataset.names, self.input_names, strict=False)):
-                if pair[0] != pair[1]:
-                    raise ValueError(f"column {column} is {pair[0]!r}, not the model's {pair[1]!r}")
-        return dataset
-
     def _for_each_row(self, function: Any, X: Any, results: int, *rest: object) -> list[Floats]:
-        dataset = self._matching(as_dataset(X))
+        dataset = as_dataset(X)
         return self._arrays(function, results, dataset.row_count, dataset._handle, *rest)
 
     def _arrays(self, function: Any, results: int, length: int, *rest: object) -> list[Floats]:
