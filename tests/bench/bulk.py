@@ -57,7 +57,7 @@ def command(inputs):
 
     def ours(budget):
         arguments = "cv", file.name, "--target", "y", "--model", "lasso", "--folds", 10, "--json"
-        choose = partial(execute, "regfit", *arguments, limit=budget.limit)
+        choose = partial(execute, "cli/regfit", *arguments, limit=budget.limit)
         first = choose()
         fit = json.loads(first.output)
         require(fit["rows"] == len(data.y), f"it used {fit['rows']} rows")

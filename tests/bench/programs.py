@@ -13,7 +13,7 @@ import numpy as np
 
 from timing import Failed, TimedOut
 
-PREFIX = Path(os.environ["REGFIT_BENCH_PREFIX"])
+BUILD = Path(os.environ["REGFIT_BENCH_BUILD"])
 TIMEOUT_STATUS = 124
 
 
@@ -27,8 +27,7 @@ class Finished:
 def execute(program, *arguments, limit):
     """Runs a program on the OpenBLAS that the peers use, and measures the whole process."""
     command = ["timeout", limit, "time", "--quiet", "--format=%M"]
-    command += ["env", f"LD_LIBRARY_PATH={PREFIX}/lib:{sys.prefix}/lib"]
-    command += [PREFIX / "bin" / program, *arguments]
+    command += ["env", f"LD_LIBRARY_PATH={sys.prefix}/lib", BUILD / program, *arguments]
     start = time.perf_counter()
     process = subprocess.run(list(map(str, command)), capture_output=True, text=True, check=False)
     seconds = time.perf_counter() - start
@@ -54,4 +53,4 @@ def least_squares(library, design, y, repeats=1):
 
 @cache
 def _least_squares_library():
-    return ctypes.CDLL(PREFIX / "lib" / "least_squares.so")
+    return ctypes.CDLL(BUILD / "least_squares.so")
