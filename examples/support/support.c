@@ -10,14 +10,6 @@ void die(const regfit_context *ctx)
     exit(EXIT_FAILURE);
 }
 
-void expect(bool holds, const char *claim)
-{
-    if (holds)
-        return;
-    fprintf(stderr, "expected that %s\n", claim);
-    exit(EXIT_FAILURE);
-}
-
 /* The top 53 bits of Knuth's 64-bit linear congruential generator. */
 double uniform(uint64_t *state)
 {

@@ -66,11 +66,12 @@ static void receive_and_merge(regfit_context *ctx, regfit_stream *stream, int fr
     expect(bytes, "there is memory for the stream");
     MPI_Recv(bytes, size, MPI_BYTE, from, /* tag */ 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
 
+    const double start = MPI_Wtime();
     regfit_stream *other = NULL;
     CHECK(regfit_stream_load(ctx, bytes, (size_t)size, &other));
     CHECK(regfit_stream_merge(ctx, stream, other));
-    printf("rank %d sent %d bytes for %llu rows\n", from, size,
-           (unsigned long long)regfit_stream_row_count(other));
+    printf("rank %d sent %d bytes for %llu rows, loaded and merged in %.2f ms\n", from, size,
+           (unsigned long long)regfit_stream_row_count(other), 1000 * (MPI_Wtime() - start));
     regfit_stream_free(other);
     free(bytes);
 }

@@ -53,18 +53,20 @@ stopifnot(gaps[, "thresh = 1e-24"] < 1e-8)
 lambda <- 0.5
 sd_y <- sqrt(mean((y - mean(y))^2))
 conversions <- list(
-  lasso = list(alpha = 1, rule = "2 n lambda", ours = 2 * n * lambda),
-  ridge = list(alpha = 0, rule = "n lambda / sd(y)", ours = n * lambda / sd_y)
+  lasso = list(alpha = 1, mean = lambda, sum = 2 * n * lambda),
+  ridge = list(alpha = 0, mean = lambda / sd_y, sum = n * lambda / sd_y)
 )
 for (method in names(conversions)) {
   to <- conversions[[method]]
   theirs <- glmnet(x, y, alpha = to$alpha, lambda = lambda, thresh = tight)
-  difference <- gap(regfit_cv(method, "sum", to$ours)$coefficients, coef(theirs))
-  cat(sprintf(
-    "%s: glmnet's %g is %s = %.4g on the sum scale (gap %.1e)\n",
-    method, lambda, to$rule, to$ours, difference
-  ))
-  stopifnot(difference < 1e-8)
+  for (scale in c("mean", "sum")) {
+    difference <- gap(regfit_cv(method, scale, to[[scale]])$coefficients, coef(theirs))
+    cat(sprintf(
+      "%s: glmnet's lambda %g is %.4g on the %s scale (gap %.1e)\n",
+      method, lambda, to[[scale]], scale, difference
+    ))
+    stopifnot(difference < 1e-8)
+  }
 }
 
 # The library's message arrives as an ordinary R error. It counts rows and columns from 0.
