@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from datasets import Inputs
 from peers import Peer, PeerTime, fastest
 from timing import (
+    WARM_UP_SECONDS,
     Budget,
     Failed,
     best_time,
@@ -69,7 +70,7 @@ def checked(call, check):
         settle()
         peak_bytes, (seconds, result) = with_peak_memory(lambda: timed(call, budget.limit))
         check(result)
-        if seconds < budget.spend:
+        if seconds < max(budget.spend, WARM_UP_SECONDS):
             seconds = min(seconds, best_time(call, budget))
         return Timing(seconds, peak_bytes)
 

@@ -5,10 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from r_session import R
-from timing import Budget, Failed, TimedOut, best_time, isolated
-
-# A peer's first call may be this much slower than its best, from cold caches and lazy loading.
-WARM_UP_SECONDS = 0.5
+from timing import WARM_UP_SECONDS, Budget, Failed, TimedOut, best_time, isolated
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,8 @@ from pathlib import Path
 # Calls shorter than this run back to back, so that most of them find the CPU awake.
 ROUND_SECONDS = 0.03
 SETTLE_LIMIT_SECONDS = 2.0
+# A first call may lose this much to cold caches and lazy loading, so a quicker one is repeated.
+WARM_UP_SECONDS = 0.3
 
 
 class Failed(Exception):
@@ -57,6 +59,9 @@ def best_of(run_once, spend, pid="self"):
         times.append(run_once())
         while time.monotonic() < round_end:
             times.append(run_once())
+    if len(times) == 1 and times[0] < WARM_UP_SECONDS:
+        settle(pid)
+        times.append(run_once())
     settle(pid)
     return min(times)
 
