@@ -129,6 +129,7 @@ START_TEST(getters_and_free_accept_null)
         regfit_curve_subset(NULL, 0),
         regfit_curve_feature_frequencies(NULL),
         regfit_curve_order(NULL),
+        regfit_curve_inner(NULL, 0),
     };
     for (size_t k = 0; k < LENGTH(pointers); k++)
         EXPECT(!pointers[k], "pointer %zu is not NULL", k);

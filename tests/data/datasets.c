@@ -106,10 +106,10 @@ START_TEST(magnitudes_past_the_limits_are_refused)
     other.weights = NULL;
     for (size_t i = 0; i < data.rows; i++)
         *cell(&other, i, 2) *= unit;
-    REFUSED(REGFIT_ERROR_LIMIT,
-            regfit_stream_add(context(), new_stream(other.columns, 1),
-                              dataset_of(&other, ROW_MAJOR), NULL),
-            "column 2");
+    regfit_stream *stream = new_stream(other.columns, 1);
+    const regfit_status status =
+        regfit_stream_add(context(), stream, dataset_of(&other, ROW_MAJOR), NULL);
+    REFUSED(REGFIT_ERROR_LIMIT, status ? status : try_fit(snapshot_of(stream)), "column 2");
 }
 END_TEST
 

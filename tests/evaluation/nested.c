@@ -32,7 +32,6 @@ static bool attempt_tuning(generator *random, int seed)
     if (question.how.method == REGFIT_ELASTIC_NET && random_chance(random, 0.5)) {
         question.how.l1_ratios = l1_ratios;
         question.how.l1_ratio_count = LENGTH(l1_ratios);
-        question.how.rule = REGFIT_RULE_MINIMUM;
     }
     return check_cv_error(EXACT, &question);
 }

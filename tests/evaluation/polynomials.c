@@ -63,10 +63,10 @@ static bool attempt_degree_choice(generator *random, int seed)
     trial question = polynomial_trial(random, 40, inputs, random_between(random, 0, 1));
     question.how.highest_degree = inputs == 1 ? 5 : 3;
     question.how.rule = random_chance(random, 0.3) ? REGFIT_RULE_ONE_SE : REGFIT_RULE_MINIMUM;
-    if (seed % 3 == 2) {
+    if (seed % 3 == 2)
         draw_grid(random, &question, 3);
-        question.how.rule = REGFIT_RULE_MINIMUM;
-    }
+    if (seed % 6 == 1 && inputs == 1)
+        question.how.search = REGFIT_SEARCH_FORWARD;
     const plan_kind kind = draw_plan_kind(random);
     question.plan = draw_resampling(random, kind, 40, 3);
     const bool nested = seed % 4 == 3 && kind != LEAVE_ONE_OUT;

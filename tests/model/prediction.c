@@ -108,6 +108,21 @@ START_TEST(bad_rows_are_refused)
 }
 END_TEST
 
+START_TEST(columns_of_other_names_are_refused)
+{
+    generator random = {1};
+    const problem data = random_problem(&random, 10, 2);
+    regfit_dataset *dataset = dataset_of(&data, ROW_MAJOR);
+    OK(regfit_dataset_set_names(context(), dataset, (const char *[]){"age", "dose"}));
+    const regfit_model *model = fit(new_spec(REGFIT_OLS), dataset);
+    double *predictions = predict(model, dataset, data.rows);
+    SAME_BITS(predict(model, dataset_of(&data, ROW_MAJOR), data.rows), predictions, data.rows);
+    OK(regfit_dataset_set_names(context(), dataset, (const char *[]){"dose", "age"}));
+    INVALID(regfit_model_predict(context(), model, dataset, predictions), "age&dose");
+    INVALID(regfit_model_score(context(), model, dataset, predictions, NULL, NULL), "age&dose");
+}
+END_TEST
+
 START_TEST(saved_model_predicts_the_same_bits)
 {
     const fitted made = draw_fitted(_i);
@@ -133,6 +148,7 @@ Suite *test_suite(void)
     add_seeded_test(suite, scores_are_weighted_means, 9);
     add_table_test(suite, r_squared_of_constant_y_is_one_or_zero, 2);
     add_table_test(suite, bad_rows_are_refused, 2);
+    add_test(suite, columns_of_other_names_are_refused);
     add_seeded_test(suite, saved_model_predicts_the_same_bits, 4);
     return suite;
 }

@@ -9,6 +9,7 @@ static bool attempt_l1_ratios(generator *random, int seed)
     use_method(random, &question, REGFIT_ELASTIC_NET);
     if (random_chance(random, 0.7))
         draw_grid(random, &question, 3);
+    question.how.rule = random_chance(random, 0.3) ? REGFIT_RULE_ONE_SE : REGFIT_RULE_MINIMUM;
     question.how.l1_ratios = l1_ratios;
     question.how.l1_ratio_count = random_between(random, 2, 4);
     question.plan = draw_resampling(random, draw_plan_kind(random), 30, 3);

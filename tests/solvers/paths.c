@@ -82,8 +82,11 @@ START_TEST(lasso_grid_starts_where_the_first_feature_enters)
         automatic_trial(&random, _i % 2 ? REGFIT_LASSO : REGFIT_ELASTIC_NET, shape[0], shape[1]);
     if (_i % 4 >= 2)
         draw_factors(&random, &question);
-    if (_i % 5 == 4)
+    if (_i % 5 == 4) {
         question.how.lower = test_allocate(shape[1], sizeof(double));
+        for (size_t i = 0; i < shape[0]; i++)
+            question.data.y[i] += 3 * *cell(&question.data, i, 0);
+    }
     const regfit_path *path = path_of(&question);
     expect_log_spaced(path, 100, shape[1] > shape[0] ? 1e-2 : 1e-4);
     ck_assert_uint_eq(count_penalised(regfit_path_coefficients(path), &question.how), 0);

@@ -73,13 +73,15 @@ void expect_optimal(const recipe *how, const problem *data, double intercept,
     for (size_t j = 0; j < data->columns; j++) {
         const long double scale = how->standardize ? x[j].spread : 1;
         const double factor = how->factors ? how->factors[j] : 1;
-        const long double pull =
-            slope.pull[j] - l2 * (1 - share) * factor * scale * scale * coefficients[j];
+        const long double stiffness = l2 * (1 - share) * factor * scale * scale;
+        const long double pull = slope.pull[j] - stiffness * coefficients[j];
         const long double fall =
             steepest_fall(how, j, coefficients[j], pull, l1 * share * factor * scale);
+        /* A gradient moves a coefficient less by as much as the ridge adds to its curvature. */
+        const double damping = (double)(1 + stiffness / (weight * x[j].spread * x[j].spread));
         const double allowed = share * how->lambda > 0
                                    ? fmax(1e-7 * l1 * (double)scale, ROUNDING * slope.terms[j])
-                                   : SMOOTH_SLACK * slope.terms[j];
+                                   : SMOOTH_SLACK * slope.terms[j] * damping;
         if (x[j].spread > 0 && !(fall <= allowed))
             expect_near((double)fall, 0, allowed,
                         test_format("KKT violation at lambda %g", how->lambda), j);

@@ -113,6 +113,14 @@ static regfit_status new_plan(const resampling *rule, size_t rows, regfit_plan *
     }
 }
 
+bool plan_suits(const resampling *rule, size_t rows)
+{
+    regfit_plan *plan = NULL;
+    size_t count = 0;
+    return new_plan(rule, rows, &plan) == REGFIT_OK
+           && regfit_plan_split_count(context(), keep_plan(plan), rows, &count) == REGFIT_OK;
+}
+
 const regfit_plan *plan_of(const resampling *rule, size_t rows)
 {
     if (rule->kind == NO_PLAN)

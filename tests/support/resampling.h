@@ -46,6 +46,9 @@ plan_kind draw_plan_kind(generator *random);
 /* A plan of that kind with about this many folds. */
 resampling draw_resampling(generator *random, plan_kind kind, size_t rows, size_t folds);
 
+/* Whether the library takes the plan for this many rows. */
+bool plan_suits(const resampling *rule, size_t rows);
+
 /* NULL for NO_PLAN. */
 const regfit_plan *plan_of(const resampling *rule, size_t rows);
 split_list splits_of(const regfit_plan *plan, size_t rows);

@@ -6,16 +6,23 @@
 
 enum { MOST_ATTEMPTS = 200 };
 
+/* Either of two columns 1e-10 apart may take the coefficient within a KKT residual of 1e-7. */
+static bool swaps_freely(const trial *question)
+{
+    return question->kind == CONDITION_1E10 && l1_share(&question->how) == 1;
+}
+
 bool check_fit(const trial *question)
 {
     if (total_weight(&question->data) == 0)
         return false;
     const handles made = handles_of(question);
-    const oracle_model expected = oracle_fit(&question->how, &question->data);
+    oracle_model expected = oracle_fit(&question->how, &question->data);
     /* Without a unique minimum the fitted values are still unique, unless the cause is a condition
      * number past 1e11. */
     if (!expected.unique && question->kind == CONDITION_1E10)
         return false;
+    expected.unique &= !swaps_freely(question);
     expect_model(fit(made.spec, made.dataset), &expected, &question->data,
                  trial_tolerance(question));
     return true;
@@ -28,6 +35,7 @@ static bool makes_choices(const recipe *how)
 
 bool check_cv_error(oracle judge, const trial *question)
 {
+    judge.tolerance = trial_tolerance(question);
     const handles made = handles_of(question);
     const oracle_point expected =
         oracle_cv_error(&judge, &question->how, &question->data, &question->plan);
@@ -40,8 +48,11 @@ bool check_cv_error(oracle judge, const trial *question)
     expect_point(curve, 0, &expected, question);
     const double *frequencies = regfit_curve_feature_frequencies(curve);
     EXPECT(!frequencies == !makes_choices(&question->how), "frequencies are amiss %s", scene());
-    /* For a constant y, coefficients of 0 and of rounding size are equally right. */
-    if (frequencies && question->kind != CONSTANT_Y)
+    /* A coefficient that is 0 by cancellation, as for a constant y or the copy of an unpenalised
+     * column, is as right at rounding size. */
+    const bool cancels = question->kind == CONSTANT_Y
+                         || (question->kind == DUPLICATE_COLUMNS && question->how.factors);
+    if (frequencies && !cancels && !swaps_freely(question))
         ALL_CLOSE(frequencies, expected.frequencies, regfit_curve_feature_count(curve), 1e-12);
     return true;
 }
@@ -91,6 +102,10 @@ static void expect_curve(const regfit_curve *curve, const oracle_curve *expected
         if (trains)
             expect_near(regfit_curve_training_errors(curve)[k], point->training_error,
                         tolerance * point->training_error + rounding, "training error", k);
+        const regfit_curve *inner = regfit_curve_inner(curve, k);
+        EXPECT(!inner == !point->inner, "inner curve %zu is amiss %s", k, scene());
+        if (inner)
+            expect_curve(inner, point->inner, question);
         const double lowest = regfit_curve_errors(curve)[regfit_curve_minimum(curve)];
         EXPECT(lowest - regfit_curve_errors(curve)[k] <= 2e-9 * fabs(lowest),
                "point %zu is below the minimum %s", k, scene());
@@ -100,14 +115,16 @@ static void expect_curve(const regfit_curve *curve, const oracle_curve *expected
 
 bool check_fit_cv(oracle judge, const trial *question)
 {
+    judge.tolerance = trial_tolerance(question);
     const handles made = handles_of(question);
     oracle_curve curve = {0};
-    const oracle_model model =
+    oracle_model model =
         oracle_fit_cv(&judge, &question->how, &question->data, &question->plan, &curve);
     if (judge.undecided)
         return false;
     const tuned result = fit_cv(made.spec, made.dataset, made.plan);
     expect_curve(result.curve, &curve, question);
+    model.unique &= !swaps_freely(question);
     expect_model(result.model, &model, &question->data, trial_tolerance(question));
     return true;
 }

@@ -25,6 +25,7 @@ typedef struct oracle {
     /* Set when the question has no one right answer: a training set has no weight or no unique
      * fit, or a choice hangs on a difference close to the limit for a tie. */
     bool undecided;
+    double tolerance; /* errors closer than the library must compute them decide nothing either */
 
     /* For problems too large for quadruple precision, a replacement for oracle_fit. */
     oracle_model (*refit)(const recipe *how, const problem *data);
@@ -36,6 +37,7 @@ typedef struct oracle_point {
     double *split_errors;
     double *frequencies;   /* of each feature, from oracle_cv_error */
     unsigned char *subset; /* in a selection's trace */
+    const struct oracle_curve *inner;
 } oracle_point;
 
 typedef struct oracle_curve {

@@ -7,7 +7,8 @@ static const double TIE = 1e-9, SURELY_TIED = 1e-12, SURELY_APART = 1e-6;
 bool is_lower(oracle *judge, double a, double b)
 {
     const double size = fmax(fabs(a), fabs(b));
-    if (fabs(a - b) > SURELY_TIED * size && fabs(a - b) < SURELY_APART * size)
+    if (fabs(a - b) > SURELY_TIED * size
+        && fabs(a - b) < fmax(SURELY_APART, judge->tolerance) * size)
         judge->undecided = true;
     return b - a > TIE * size;
 }
@@ -74,17 +75,6 @@ static oracle_model fit_training_set(oracle *judge, const recipe *how, const pro
     return oracle_fit_cv(judge, &narrow, &training, &inner, NULL);
 }
 
-/* Whether the library would refuse the plan for these rows. */
-static bool is_too_small(const resampling *plan, size_t rows)
-{
-    size_t count = 0;
-    for (size_t k = 0; k < plan->given.count; k++)
-        if (plan->given.splits[k].train_count == 0)
-            return true;
-    return (plan->kind == EXPLICIT && plan->given.count == 0)
-           || regfit_plan_split_count(NULL, plan_of(plan, rows), rows, &count) != REGFIT_OK;
-}
-
 static size_t most_features(const recipe *how, size_t inputs)
 {
     recipe largest = *how;
@@ -115,7 +105,7 @@ oracle_point oracle_score(oracle *judge, const recipe *how, const problem *data,
                           const resampling *outer, const resampling *plan)
 {
     oracle_point point = {0};
-    judge->undecided |= is_too_small(outer, data->rows);
+    judge->undecided |= !plan_suits(outer, data->rows);
     if (judge->undecided)
         return point;
     const split_list list = splits_of(plan_of(outer, data->rows), data->rows);
@@ -186,7 +176,13 @@ static recipe settle(const recipe *how, const oracle_curve *curve, size_t k)
     return settled;
 }
 
-/* A point with choices left within it has their lowest error, or that of a selection's choice. */
+static oracle_point point_for_outer_curve(oracle *judge, const oracle_curve *inner)
+{
+    const bool selects = inner->axis == REGFIT_AXIS_FEATURE_COUNT;
+    return inner
+        ->points[selects ? inner->chosen : choose_point(judge, inner, REGFIT_RULE_MINIMUM, false)];
+}
+
 static oracle_curve tune(oracle *judge, const recipe *how, const problem *data,
                          const resampling *plan)
 {
@@ -198,18 +194,17 @@ static oracle_curve tune(oracle *judge, const recipe *how, const problem *data,
     const resampling *tuning = how->tuning_plan.kind ? &how->tuning_plan : plan;
     for (size_t k = 0; k < curve.count; k++) {
         const recipe settled = settle(how, &curve, k);
-        oracle_curve inner = {0};
+        oracle_curve *inner = test_allocate(1, sizeof *inner);
         oracle_model model = {0};
         if (outermost_choice(&settled) != REGFIT_AXIS_NONE || curve.axis == REGFIT_AXIS_DEGREE)
-            model = oracle_fit_cv(judge, &settled, data, plan, &inner);
+            model = oracle_fit_cv(judge, &settled, data, plan, inner);
         if (judge->undecided)
             return curve;
         const double position = curve.points[k].position;
-        if (inner.count && inner.axis != REGFIT_AXIS_FEATURE_COUNT)
-            inner.chosen = choose_point(judge, &inner, REGFIT_RULE_MINIMUM, false);
-        curve.points[k] = inner.count ? inner.points[inner.chosen]
-                                      : oracle_score(judge, &settled, data, tuning, plan);
+        curve.points[k] = inner->count ? point_for_outer_curve(judge, inner)
+                                       : oracle_score(judge, &settled, data, tuning, plan);
         curve.points[k].position = position;
+        curve.points[k].inner = inner->count ? inner : NULL;
         if (curve.axis == REGFIT_AXIS_DEGREE)
             curve.points[k].training_error =
                 (double)(oracle_rss(&model, data) / total_weight(data));
