@@ -41,6 +41,7 @@ sources = files(
   'solvers/spectrum.c',
   'solvers/tableau.c',
   'solvers/targets.c',
+  'solvers/tridiagonal.c',
   'solvers/working_set.c',
   'model/fit.c',
   'model/inference.c',

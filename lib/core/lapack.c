@@ -56,3 +56,11 @@ bool rf_lapack_eigen(rf_call *call, size_t size, double *a, size_t stride, doubl
     rf_rewind(call, mark);
     return failure == 0;
 }
+
+bool rf_lapack_tridiagonal_values(size_t size, double *values, double *beside)
+{
+    for (size_t i = 0; i < size; i++)
+        if (!isfinite(values[i]) || (i > 0 && !isfinite(beside[i - 1])))
+            return false;
+    return size <= RF_MAX_GRAM && LAPACKE_dsterf_work((lapack_int)size, values, beside) == 0;
+}

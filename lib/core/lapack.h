@@ -15,4 +15,8 @@ bool rf_blas_product(size_t rows, size_t columns, size_t depth, double alpha, co
  * Returns false if that cannot be done. */
 bool rf_lapack_eigen(rf_call *call, size_t size, double *a, size_t stride, double *values);
 
+/* The same for a tridiagonal matrix, without vectors. `values` starts as the diagonal, and the
+ * size - 1 entries beside it are destroyed. */
+bool rf_lapack_tridiagonal_values(size_t size, double *values, double *beside);
+
 #endif

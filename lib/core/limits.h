@@ -10,12 +10,15 @@
 
 /* The side of the largest square matrix that a job may need: 2 GiB of doubles, and within the
  * 32-bit workspace sizes of LAPACK. It bounds streams, inference, backward selection and the
- * smaller dimension of exact ridge and OLS. */
+ * smaller dimension of dense ridge and OLS. */
 #define RF_MAX_GRAM 16384
 
 #define RF_MAX_DEGREE 100
 #define RF_MAX_POLYNOMIAL_FEATURES 1000000
 #define RF_MAX_GRID 1000000
+
+/* The names of all of a polynomial's features together, in bytes. */
+#define RF_MAX_NAME_BYTES (1 << 30)
 
 /* Of a plan other than leave-one-out, with its repeats and a learning curve's trials. */
 #define RF_MAX_SPLITS 100000000

@@ -126,7 +126,10 @@ static regfit_status weigh_task(rf_call *call, void *argument, size_t task)
 static rf_weighting weighting_new(rf_call *call, const rf_design *design, rf_rows rows,
                                   size_t *anchor)
 {
-    rf_weighting w = {rf_doubles(call, design->data->rows), 0.0, 0,
+    rf_weighting w = {rf_doubles(call, design->data->rows),
+                      0.0,
+                      0,
+                      false,
                       rf_doubles(call, design->features + 1),
                       rf_doubles(call, design->features + 1)};
     rf_dd total = rf_dd_of(0.0);
@@ -153,6 +156,7 @@ regfit_status rf_weigh(rf_call *call, const rf_design *design, const rf_rows *se
     rf_copy(y, rf_plain(design->data->y), design->data->rows);
     for (size_t s = 0; s < count; s++) {
         weightings[s] = weighting_new(call, design, sets[s], &anchors[s]);
+        weightings[s].centered = centered;
         if (weightings[s].rows > 0)
             weigh_dense(&job, s, design->features, y.hi);
     }

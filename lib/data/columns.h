@@ -11,6 +11,7 @@ typedef struct rf_weighting {
     double *weights;
     double total;
     uint64_t rows; /* of positive weight */
+    bool centered;
     double *mean, *square;
 } rf_weighting;
 

@@ -118,7 +118,8 @@ regfit_status rf_check_range(regfit_context *ctx, double rows, double weight, do
         return RF_FAIL(ctx, REGFIT_ERROR_LIMIT, "weights average %.3g, not within a factor %g of 1",
                        weight / rows, RF_MAX_WEIGHT_MAGNITUDE);
     if (!rf_is_in_range(y_magnitude, rows, RF_MAX_Y_MAGNITUDE))
-        return RF_FAIL(ctx, REGFIT_ERROR_LIMIT, "|y| averages %.3g, not within a factor %g of 1",
+        return RF_FAIL(ctx, REGFIT_ERROR_LIMIT,
+                       "the size of y averages %.3g, not within a factor %g of 1",
                        y_magnitude / rows, RF_MAX_Y_MAGNITUDE);
     return REGFIT_OK;
 }

@@ -1,5 +1,14 @@
 #include "data/packed.h"
 
+/* Subtracting a rounded mean leaves a small one, which the implicit centring would not see. */
+static void finish_centering(const rf_weighting *w, const rf_packed *packed, rf_vec x)
+{
+    const rf_vec roots = rf_plain(packed->root_weights);
+    if (w->centered)
+        rf_add_scaled(x, rf_dd_of(-rf_dot(x, roots, packed->rows).hi / w->total), roots,
+                      packed->rows);
+}
+
 static rf_packed_column pack_dense(rf_call *call, const rf_design *design, const rf_weighting *w,
                                    const rf_packed *packed, size_t feature)
 {
@@ -7,6 +16,7 @@ static rf_packed_column pack_dense(rf_call *call, const rf_design *design, const
     rf_columns_load(call, design, w, &feature, 1, column);
     rf_scale_each(rf_row(column, 0), rf_dd_of(1.0), rf_row(column, 0),
                   rf_plain(packed->root_weights), packed->rows);
+    finish_centering(w, packed, rf_row(column, 0));
     return (rf_packed_column){column.hi, NULL, packed->rows, 0.0};
 }
 
@@ -26,6 +36,7 @@ rf_packed rf_pack(rf_call *call, const rf_design *design, const rf_weighting *w,
         packed.root_weights[i] = sqrt(w->weights[i]);
         packed.y[i] = packed.root_weights[i] * (data->y[i] - w->mean[design->features]);
     }
+    finish_centering(w, &packed, rf_plain(packed.y));
     size_t stored = 0;
     for (size_t c = 0; data->storage == RF_SPARSE && c < count; c++) {
         const size_t column = rf_design_feature(design, features[c]);

@@ -98,7 +98,7 @@ regfit_status regfit_fit(regfit_context *ctx, const regfit_spec *spec,
         return RF_INVALID(ctx, "the spec has no lambda: set one, or let regfit_fit_cv choose it");
     if (rf_spec_tunes(spec)
         || (spec->search != REGFIT_SEARCH_NONE && spec->criterion == REGFIT_CRITERION_CV))
-        return RF_INVALID(ctx, "the spec chooses its degree, l1 ratio or features by "
+        return RF_INVALID(ctx, "the spec selects its degree, l1 ratio or features by "
                                "cross-validation: use regfit_fit_cv");
     RF_RETURN_CALL(ctx, fit(call, spec, dataset, NULL, model, NULL));
 }

@@ -7,6 +7,12 @@
 /* "^100*" and the final NUL. */
 enum { LONGEST_SUFFIX = 6 };
 
+static size_t name_size(const rf_names *names, size_t index)
+{
+    return (index + 1 < names->count ? names->offsets[index + 1] : names->bytes)
+           - names->offsets[index];
+}
+
 /* Writes a name like "age^2*dose", and returns its size. Without `text`, returns enough room. */
 static size_t write_name(const regfit_model *model, size_t feature, char *text)
 {
@@ -16,7 +22,7 @@ static size_t write_name(const regfit_model *model, size_t feature, char *text)
     while (count > 0) {
         const size_t input = factors[count - 1];
         const char *name = rf_name(&model->input_names, input);
-        const size_t room = strlen(name) + LONGEST_SUFFIX;
+        const size_t room = name_size(&model->input_names, input) + LONGEST_SUFFIX;
         int power = 0;
         for (; count > 0 && factors[count - 1] == input; count--)
             power++;
@@ -30,27 +36,32 @@ static size_t write_name(const regfit_model *model, size_t feature, char *text)
     return size + 1;
 }
 
-static rf_names name_features(rf_call *call, const regfit_model *model)
+static regfit_status name_features(rf_call *call, regfit_model *model)
 {
     const size_t features = model->basis.features;
     size_t room = 0;
-    for (size_t j = 0; j < features; j++)
+    for (size_t j = 0; j < features && room <= RF_MAX_NAME_BYTES; j++)
         room += write_name(model, j, NULL);
+    if (room > RF_MAX_NAME_BYTES)
+        return RF_FAIL(call->ctx, REGFIT_ERROR_LIMIT,
+                       "the names of the features are past the limit of %d bytes",
+                       RF_MAX_NAME_BYTES);
     rf_names names = {features, 0, RF_NEW(call, size_t, features), RF_NEW(call, char, room)};
     for (size_t j = 0; j < features; j++) {
         names.offsets[j] = names.bytes;
         names.bytes += write_name(model, j, names.text + names.bytes);
     }
-    return names;
+    model->feature_names = names;
+    return REGFIT_OK;
 }
 
 regfit_status rf_model_publish(rf_call *call, const regfit_model *built, regfit_model **model)
 {
     regfit_model named = *built;
     const regfit_model *m = &named;
-    named.feature_names = built->basis.degree > 1 && built->input_names.text
-                              ? name_features(call, built)
-                              : (rf_names){0};
+    named.feature_names = (rf_names){0};
+    if (built->basis.degree > 1 && built->input_names.text)
+        RF_TRY(name_features(call, &named));
     const rf_member members[] = {RF_BASIS_MEMBERS(m, basis),
                                  RF_NAMES_MEMBERS(m, input_names),
                                  RF_NAMES_MEMBERS(m, feature_names),

@@ -70,7 +70,7 @@ static regfit_status find_bands(rf_call *call, job *j)
     for (size_t end = j->lambdas.count; end > 0; j->band_count++) {
         rf_spectrum s;
         const regfit_status status =
-            rf_spectrum_new(call, &j->normal, penalty.l2, j->lambdas, end, &s);
+            rf_spectrum_new(call, &j->normal, penalty.l2, j->lambdas, end, true, &s);
         if (status != REGFIT_OK) {
             j->band_count = 0;
             return status == RF_IMPRECISE && j->problem->precise ? REGFIT_OK : status;
@@ -234,6 +234,10 @@ regfit_status rf_leave_one_out(rf_call *call, rf_problem *problem, rf_lambdas la
              .constant_weight = rf_constant_penalty_weight(problem, lambdas.values[0]),
              .keeps_rows = keeps_rows,
              .needs_refit = RF_NEW(call, bool, rows)};
+    /* Leaving a row out of so few may leave bounded OLS a choice, which pivots would not see. */
+    if (problem->objective.lower && lambdas.values[lambdas.count - 1] == 0.0
+        && rows <= 2 * features + 2)
+        return REGFIT_OK;
     /* A matrix that is too costly for one fit is still far cheaper than a fit for each row. */
     const bool is_smooth = rf_is_smooth(&problem->objective, lambdas.values[0]);
     const bool is_wide =

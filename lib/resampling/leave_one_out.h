@@ -7,7 +7,7 @@
 #include "solvers/problem.h"
 
 /* Where 1 - h is below this, the quotient has lost too many digits, and the row is refitted. */
-#define RF_LEAST_SLACK 1e-3
+#define RF_LEAST_SLACK 0.03
 
 /* Leaves the card empty if there is no shortcut. Unless it keeps the rows as splits, the card has
  * one split that stands for them all. */

@@ -11,7 +11,7 @@ static regfit_status sum_spectra(rf_call *call, const rf_dual *dual, rf_lambdas 
     for (size_t end = lambdas.count; end > 0;) {
         const rf_arena mark = rf_mark(call);
         rf_spectrum s;
-        RF_TRY(rf_spectrum_new(call, &dual->normal, dual->l2, lambdas, end, &s));
+        RF_TRY(rf_spectrum_new(call, &dual->normal, dual->l2, lambdas, end, true, &s));
         rf_multiply(alphas, 1.0, rf_transposed(s.basis),
                     rf_spectrum_weights(call, &s, lambdas, true), rows, lambdas.count, s.count);
         rf_scale_each(rf_row(s.basis, 0), rf_dd_of(1.0), rf_row(s.basis, 0), rf_row(s.basis, 0),

@@ -154,6 +154,9 @@ regfit_status rf_loo_by_pivoting(rf_call *call, const rf_problem *problem, const
                          rf_vec_new(call, size, false), rf_vec_new(call, size, false)};
     for (size_t i = 0; i < rows->count; i++)
         rf_copy(rf_row(w.x, i), rf_row(rows->block, i), size);
+    bool has_constant = false;
+    for (size_t j = 0; j < size; j++)
+        has_constant |= s.whole.norm[j] == 0.0;
     rf_penalty penalty = rf_penalty_of(call, objective, normal);
     if (s.is_constant && objective->mean_scale && !objective->standardize)
         rf_penalty_set(&penalty, objective, NULL, size, constant_weight);
@@ -166,7 +169,7 @@ regfit_status rf_loo_by_pivoting(rf_call *call, const rf_problem *problem, const
         s.whole.is_built &= objective->l1_ratio == 1.0 && s.lambda > 0.0;
         rf_gram_set_lambda(&s.whole, &penalty, s.lambda);
         RF_TRY(rf_active_set_solve(call, &s.whole));
-        if (s.whole.met_dependence && !rf_problem_allows_dependence(problem))
+        if ((s.whole.met_dependence || has_constant) && !rf_problem_allows_dependence(problem))
             return RF_IMPRECISE;
         rf_tableau_settle(&s.whole.tableau);
         rf_symmetric_fill(s.whole.tableau.base, size);

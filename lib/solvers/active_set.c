@@ -8,7 +8,7 @@
 #include <float.h>
 
 /* Of the two penalties' own gradients: well inside the promised 1e-7. */
-static const double L1_TOLERANCE = 1e-9, L2_TOLERANCE = 1e-11;
+static const double L1_TOLERANCE = 1e-9, L2_TOLERANCE = 1e-12;
 
 /* The rounding error of a gradient, relative to the size of its terms. */
 static const double PLAIN_ROUNDING = 8 * DBL_EPSILON, PRECISE_ROUNDING = 1e-29;

@@ -1,5 +1,7 @@
 #include "solvers/column_routes.h"
 
+#include "core/limits.h"
+
 rf_mat rf_column_residuals(rf_call *call, const rf_problem *problem, const rf_weighting *training,
                            const size_t *features, size_t count, rf_mat coefficients, size_t width,
                            double *offsets)
@@ -29,6 +31,13 @@ rf_mat rf_column_residuals(rf_call *call, const rf_problem *problem, const rf_we
 regfit_status rf_column_paths(rf_call *call, const rf_problem *problem, const rf_rows *sets,
                               size_t set_count, rf_lambdas lambdas, rf_sink sink)
 {
+    const size_t smaller = rf_min(sets->count, problem->design.features);
+    if (rf_is_smooth(&problem->objective, lambdas.values[0])
+        && problem->design.data->storage == RF_DENSE && smaller > RF_MAX_GRAM)
+        return RF_FAIL(call->ctx, REGFIT_ERROR_LIMIT,
+                       "dense OLS and ridge need the rows or the features to be within the limit "
+                       "of %d, and both are at least %zu",
+                       RF_MAX_GRAM, smaller);
     const rf_arena mark = rf_mark(call);
     const rf_span whole = call->span;
     rf_weighting *weightings = RF_NEW(call, rf_weighting, set_count);

@@ -1,5 +1,7 @@
 #include "solvers/gram_route.h"
 
+#include "solvers/least_squares.h"
+
 rf_active_set rf_gram_active_set(rf_call *call, const rf_objective *objective,
                                  const rf_moments *normal)
 {
@@ -23,6 +25,26 @@ void rf_gram_set_lambda(rf_active_set *set, const rf_penalty *penalty, double la
     }
 }
 
+/* Where the features are dependent, a ridge this faint picks the least norm and changes no digit.
+ */
+static const double VANISHING_RIDGE = 1e-18;
+
+static regfit_status prefer_least_norm(rf_call *call, const rf_ridge_system *system,
+                                       rf_active_set *set)
+{
+    const rf_arena mark = rf_mark(call);
+    rf_elimination e;
+    RF_TRY(rf_eliminate(call, system->normal, NULL, NULL, RF_LASSO_AMPLIFICATION, &e));
+    rf_rewind(call, mark);
+    double faintest = INFINITY;
+    for (size_t j = 0; j < set->size; j++)
+        if (set->norm[j] > 0.0)
+            faintest = rf_smaller(faintest, set->norm[j] * set->norm[j] / system->metric[j]);
+    for (size_t j = 0; e.nullity > 0 && j < set->size; j++)
+        set->l2[j] = VANISHING_RIDGE * faintest * system->metric[j];
+    return REGFIT_OK;
+}
+
 static regfit_status walk_path(rf_call *call, const rf_objective *objective,
                                const rf_ridge_system *system, const rf_penalty *penalty,
                                rf_lambdas lambdas, const rf_demand *demand, rf_fits *fits)
@@ -37,6 +59,8 @@ static regfit_status walk_path(rf_call *call, const rf_objective *objective,
             continue;
         }
         rf_gram_set_lambda(&set, penalty, lambda);
+        if (lambda == 0.0)
+            RF_TRY(prefer_least_norm(call, system, &set));
         RF_TRY(rf_active_set_solve(call, &set));
         if (set.met_dependence && !demand->allows_dependence)
             return RF_IMPRECISE;

@@ -44,7 +44,7 @@ regfit_status rf_ridge_solve(rf_call *call, const rf_ridge_system *system, doubl
         ridge.hi[j] = rf_smaller(lambda * system->l2[j], RF_LARGEST_PENALTY);
     rf_elimination e;
     RF_TRY(rf_eliminate(call, normal, ridge.hi, system->metric, demand->amplification, &e));
-    if (e.nullity > 0 && !demand->allows_dependence)
+    if (e.rank < y && !demand->allows_dependence)
         return RF_IMPRECISE;
     if (e.nullity > 0 && system->is_dual)
         RF_TRY(solve_in_range(call, system, &e, beta));
@@ -65,9 +65,7 @@ regfit_status rf_ridge_solve(rf_call *call, const rf_ridge_system *system, doubl
 static void solve_by_spectrum(rf_call *call, const rf_spectrum *s, rf_lambdas lambdas,
                               rf_fits *fits)
 {
-    const rf_mat plain = {fits->coefficients.hi, NULL, fits->coefficients.stride};
-    rf_multiply(plain, 1.0, rf_transposed(s->basis), rf_spectrum_weights(call, s, lambdas, true),
-                fits->features, lambdas.count, s->count);
+    rf_spectrum_solve(call, s, lambdas, fits->features, fits->coefficients);
     for (size_t k = s->first; k < s->end; k++) {
         fits->ranks[k] = s->count;
         if (!fits->degrees_of_freedom)
@@ -88,7 +86,8 @@ regfit_status rf_ridge_path(rf_call *call, const rf_ridge_system *system, rf_lam
         rf_spectrum spectrum;
         regfit_status status = RF_IMPRECISE;
         if (end >= RF_LAMBDAS_PER_SPECTRUM && !(precise && system->is_dual))
-            status = rf_spectrum_new(call, system->normal, system->l2, lambdas, end, &spectrum);
+            status =
+                rf_spectrum_new(call, system->normal, system->l2, lambdas, end, false, &spectrum);
         if (status == REGFIT_OK) {
             solve_by_spectrum(call, &spectrum, lambdas, fits);
             end = spectrum.first;

@@ -40,11 +40,23 @@ static bool is_evenly_scaled(const pencil *p, double lambda)
     return most <= 1e-2 * LARGEST_CONDITION * (least + lambda) && isfinite(most);
 }
 
-static bool decompose_directly(rf_call *call, const pencil *p, rf_spectrum *s)
+/* Finds the eigenvalues, and replaces the matrix by its eigenvectors or its reduced form. */
+static regfit_status decompose(rf_call *call, rf_mat matrix, rf_spectrum *s, double *values)
+{
+    if (s->is_diagonal)
+        return rf_lapack_eigen(call, s->count, matrix.hi, matrix.stride, values) ? REGFIT_OK
+                                                                                 : RF_IMPRECISE;
+    RF_TRY(rf_tridiagonalize(call, matrix, s->count, &s->reduced));
+    double *beside =
+        memcpy(RF_NEW(call, double, s->count), s->reduced.beside, s->count * sizeof(double));
+    memcpy(values, s->reduced.diagonal, s->count * sizeof(double));
+    return rf_lapack_tridiagonal_values(s->count, values, beside + 1) ? REGFIT_OK : RF_IMPRECISE;
+}
+
+static regfit_status decompose_directly(rf_call *call, const pencil *p, rf_spectrum *s)
 {
     const size_t features = p->normal->features;
-    const rf_arena mark = rf_mark(call);
-    const rf_mat vectors = rf_mat_reserve(call, p->count, p->count, false);
+    const rf_mat vectors = rf_mat_new(call, p->count, p->count, false);
     double *scale = RF_NEW(call, double, p->count);
     for (size_t a = 0; a < p->count; a++) {
         const double *row = rf_row(p->normal->gram, p->features[a]).hi;
@@ -52,17 +64,18 @@ static bool decompose_directly(rf_call *call, const pencil *p, rf_spectrum *s)
         for (size_t b = 0; b <= a; b++)
             rf_row(vectors, a).hi[b] = row[p->features[b]] * scale[a] * scale[b];
     }
-    const bool found = rf_lapack_eigen(call, p->count, vectors.hi, vectors.stride, s->data);
+    RF_TRY(decompose(call, vectors, s, s->data));
     const rf_vec xy = rf_vec_new(call, features, false);
     rf_copy(xy, rf_row(p->normal->gram, features), features);
-    for (size_t k = 0; found && k < p->count; k++) {
+    for (size_t k = 0; k < p->count; k++) {
         for (size_t a = 0; a < p->count; a++)
-            rf_row(s->basis, k).hi[p->features[a]] = rf_row(vectors, k).hi[a] * scale[a];
+            rf_row(s->basis, k).hi[p->features[a]] =
+                (s->is_diagonal ? rf_row(vectors, k).hi[a] : a == k) * scale[a];
         s->penalty[k] = 1.0;
         s->projection[k] = rf_dot(rf_row(s->basis, k), xy, features).hi;
     }
-    rf_rewind(call, mark);
-    return found;
+    s->anchor = -1.0;
+    return REGFIT_OK;
 }
 
 /* Each pivot leaves a row w with w'(G + lambda D)w = 1, orthogonal to the earlier ones. Its last
@@ -101,7 +114,6 @@ static regfit_status decompose_whitened(rf_call *call, const pencil *p, double l
                                         rf_spectrum *s, double *loss)
 {
     const size_t y = p->normal->features;
-    const rf_arena mark = rf_mark(call);
     const rf_mat rows = rf_mat_new(call, p->count, y + 1, false);
     RF_TRY(whiten(call, p, lambda, rows, loss));
 
@@ -113,40 +125,45 @@ static regfit_status decompose_whitened(rf_call *call, const pencil *p, double l
             rf_row(columns, j).hi[a] = root * rf_row(rows, a).hi[j];
     }
     rf_symmetric_update(vectors, 1.0, columns, columns, p->count, y);
-    if (!rf_lapack_eigen(call, p->count, vectors.hi, vectors.stride, s->penalty))
-        return RF_IMPRECISE;
-    rf_zero(rf_row(s->basis, 0), p->count * s->basis.stride);
-    rf_multiply(s->basis, 1.0, rf_straight(vectors), rows, p->count, y + 1, p->count);
+    RF_TRY(decompose(call, vectors, s, s->penalty));
+    s->anchor = lambda;
+    if (s->is_diagonal) {
+        rf_zero(rf_row(s->basis, 0), p->count * s->basis.stride);
+        rf_multiply(s->basis, 1.0, rf_straight(vectors), rows, p->count, y + 1, p->count);
+    } else {
+        s->basis = rows;
+    }
     for (size_t k = 0; k < p->count; k++) {
         s->penalty[k] = rf_larger(s->penalty[k], 0.0);
         s->data[k] = 1.0 - lambda * s->penalty[k];
         s->projection[k] = rf_row(s->basis, k).hi[y];
         rf_row(s->basis, k).hi[y] = 0.0;
     }
-    rf_rewind(call, mark);
     return REGFIT_OK;
 }
 
 regfit_status rf_spectrum_new(rf_call *call, const rf_moments *normal, const double *l2,
-                              rf_lambdas lambdas, size_t end, rf_spectrum *spectrum)
+                              rf_lambdas lambdas, size_t end, bool is_diagonal,
+                              rf_spectrum *spectrum)
 {
     pencil p = {normal, l2, RF_NEW(call, size_t, normal->features), 0};
     for (size_t j = 0; j < normal->features; j++)
         if (rf_moments_square(normal, j) > 0.0)
             p.features[p.count++] = j;
-    *spectrum = (rf_spectrum){p.count,
-                              rf_mat_new(call, p.count, normal->features + 1, false),
-                              rf_doubles(call, p.count),
-                              rf_doubles(call, p.count),
-                              rf_doubles(call, p.count),
-                              end - 1,
-                              end};
+    *spectrum = (rf_spectrum){.count = p.count,
+                              .basis = rf_mat_new(call, p.count, normal->features + 1, false),
+                              .data = rf_doubles(call, p.count),
+                              .penalty = rf_doubles(call, p.count),
+                              .projection = rf_doubles(call, p.count),
+                              .first = end - 1,
+                              .end = end,
+                              .is_diagonal = is_diagonal};
     const double smallest = lambdas.values[end - 1];
     double loss = 1.0;
-    const bool is_direct = !normal->gram.lo && is_evenly_scaled(&p, smallest)
-                           && decompose_directly(call, &p, spectrum)
-                           && serves(spectrum, smallest, LARGEST_CONDITION);
-    if (p.count > 0 && !is_direct)
+    const bool is_direct = p.count > 0 && !normal->gram.lo && is_evenly_scaled(&p, smallest);
+    if (is_direct)
+        RF_TRY(decompose_directly(call, &p, spectrum));
+    if (p.count > 0 && !(is_direct && serves(spectrum, smallest, LARGEST_CONDITION)))
         RF_TRY(decompose_whitened(call, &p, smallest, spectrum, &loss));
     const double largest_condition = rf_larger(LARGEST_CONDITION / sqrt(loss), 1e2);
     while (spectrum->first > 0
@@ -167,4 +184,24 @@ rf_mat rf_spectrum_weights(rf_call *call, const rf_spectrum *spectrum, rf_lambda
             row[k] = numerator / (data + lambdas.values[k] * penalty);
     }
     return weights;
+}
+
+void rf_spectrum_solve(rf_call *call, const rf_spectrum *spectrum, rf_lambdas lambdas,
+                       size_t features, rf_mat solutions)
+{
+    const size_t count = spectrum->end - spectrum->first;
+    double *shifts = RF_NEW(call, double, count), *scales = RF_NEW(call, double, count);
+    for (size_t k = 0; k < count; k++) {
+        const double lambda = lambdas.values[spectrum->first + k];
+        shifts[k] = spectrum->anchor < 0.0 ? lambda : 1.0;
+        scales[k] = spectrum->anchor < 0.0 ? 1.0 : lambda - spectrum->anchor;
+    }
+    const rf_mat in_basis =
+        rf_tridiagonal_solve(call, &spectrum->reduced, spectrum->projection, shifts, scales, count);
+    const rf_mat served = rf_mat_new(call, features, count, false);
+    rf_multiply(served, 1.0, rf_transposed(spectrum->basis), in_basis, features, count,
+                spectrum->count);
+    for (size_t j = 0; j < features; j++)
+        memcpy(rf_row(solutions, j).hi + spectrum->first, rf_row(served, j).hi,
+               count * sizeof(double));
 }

@@ -1,7 +1,6 @@
 /* A pivot on q subtracts c c' / c_q from the rest of T, where c is column q, divides row and column
  * q by c_q (by -c_q on the way out), and makes the diagonal entry -1 / c_q. The division goes into
- * the scale, after which the new diagonal entry is the old one negated. So nothing cancels, and the
- * base is only read. */
+ * the scale, after which the new diagonal entry is the old one negated. So nothing cancels. */
 #include "solvers/tableau.h"
 
 /* Fetching a column costs a pass over the waiting updates; applying them costs one over the base.
@@ -39,6 +38,7 @@ static void start_from(rf_tableau *t, rf_mat base, size_t size)
 void rf_tableau_reset(rf_tableau *t, rf_mat gram, size_t size, const double *ridge)
 {
     start_from(t, gram, size);
+    t->is_brief = false;
     rf_zero(rf_plain(t->active_square), size);
     for (size_t j = 0; j < size; j++) {
         t->extra.hi[j] = ridge ? ridge[j] : 0.0;
@@ -49,16 +49,22 @@ void rf_tableau_reset(rf_tableau *t, rf_mat gram, size_t size, const double *rid
 void rf_tableau_fork(rf_tableau *t, const rf_tableau *parent)
 {
     start_from(t, parent->base, parent->size);
+    t->is_brief = !t->precise;
     rf_copy(rf_plain(t->square), rf_plain(parent->square), t->size);
     rf_copy(rf_plain(t->active_square), rf_plain(parent->active_square), t->size);
 }
 
-static void flush(rf_tableau *t)
+static void own_base(rf_tableau *t)
 {
     if (t->base.hi != t->storage.hi) {
         rf_symmetric_copy(t->storage, t->base, t->size);
         t->base = t->storage;
     }
+}
+
+static void flush(rf_tableau *t)
+{
+    own_base(t);
     rf_symmetric_update(t->base, -1.0, t->pending, t->weighted, t->size, t->pending_count);
     t->pending_count = 0;
 }
@@ -107,15 +113,34 @@ static void push_update(rf_tableau *t, rf_dd factor)
     t->pending_count++;
 }
 
+/* Makes the base hold the very column that the pivot uses. Computed a second time it would round
+ * differently, and the inverse would lose the amplification twice over. */
+static void store_column(rf_tableau *t, size_t q, rf_vec unscaled)
+{
+    own_base(t);
+    rf_copy(rf_row(t->base, q), unscaled, q + 1);
+    for (size_t i = q + 1; i < t->size; i++)
+        rf_set(rf_row(t->base, i), q, rf_get(unscaled, i));
+    for (size_t k = 0; k < t->pending_count; k++) {
+        rf_set(rf_row(t->pending, k), q, rf_dd_of(0.0));
+        rf_set(rf_row(t->weighted, k), q, rf_dd_of(0.0));
+    }
+    rf_set(t->extra, q, rf_dd_of(0.0));
+}
+
 void rf_tableau_pivot(rf_tableau *t, size_t q)
 {
     const rf_vec unscaled = rf_row(t->pending, t->pending_count);
     const rf_dd diagonal = rf_get(unscaled, q);
     const rf_dd scale = rf_over(rf_get(t->scale, q), rf_get(t->column, q), t->precise);
     const bool leaves = rf_tableau_is_active(t, q);
+    rf_set(unscaled, q, rf_dd_neg(diagonal));
+    if (t->is_brief)
+        t->extra.hi[q] -= 2.0 * diagonal.hi;
+    else
+        store_column(t, q, unscaled);
     rf_set(unscaled, q, rf_dd_of(0.0));
     push_update(t, rf_over(rf_dd_of(1.0), diagonal, t->precise));
-    rf_add_to(t->extra, q, (rf_dd){-2.0 * diagonal.hi, -2.0 * diagonal.lo});
     rf_set(t->scale, q, leaves ? rf_dd_neg(scale) : scale);
     t->active_square[q] = leaves ? 0.0 : t->square[q];
 }

@@ -23,7 +23,8 @@
 typedef struct rf_tableau {
     size_t size;
     bool precise;
-    rf_mat base; /* `storage`, or a borrowed matrix until the first write */
+    bool is_brief; /* a plain fork, which is well-conditioned and takes few pivots */
+    rf_mat base;   /* `storage`, or a borrowed matrix until the first write */
     rf_mat storage, pending, weighted;
     size_t pending_count, pending_capacity;
     rf_vec scale, extra;
