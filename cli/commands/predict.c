@@ -27,8 +27,6 @@ static bool *find_needed(const regfit_model *model, const schema *inputs)
     bool *needed = allocate(inputs->names.count, sizeof *needed);
     for (size_t i = 0; i < inputs->names.count; i++) {
         const variable *column = &inputs->variables[i];
-        /* Of a single category, the model knows only that it has seen no other. */
-        needed[i] = column->input_count == 0;
         for (size_t k = column->first_input; k < column->first_input + column->input_count; k++)
             for (size_t j = linear ? k : 0; j < (linear ? k + 1 : features) && !needed[i]; j++)
                 needed[i] = coefficients[j] != 0 && regfit_model_exponent(model, j, k) > 0;

@@ -118,6 +118,8 @@ static void list_inputs(const counter *pass, bool has_intercept)
         const size_t index = pass->candidates.variables[i].field;
         name_list categories = list_categories(pass->data, pass->found, index);
         const bool is_categorical = categories.count > 0;
+        if (categories.count == 1 && has_level)
+            leave_out(pass->counted->account, pass->data, index, "the same text in each row used");
         schema_add(&pass->counted->inputs, pass->candidates.names.names[i], categories,
                    is_categorical && has_level, index);
         has_level = has_level || is_categorical;

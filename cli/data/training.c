@@ -85,6 +85,19 @@ static _Noreturn void fail_changed(const table *data)
     fail("%s changed while it was being read", data->file.input.name);
 }
 
+/* The group or fold label of the row that was just added. */
+static size_t label_of_newest(const loader *load, const block *rows, size_t row)
+{
+    const batch *numbers = &load->set->numbers;
+    if (load->counted->group_ids)
+        return (size_t)load->counted->group_ids[load->rows_done + numbers->rows - 1];
+    const value content = rows->values[row * rows->width + numbers->data->split];
+    const size_t label = dictionary_find(&load->counted->labels, value_text(rows, content));
+    if (label == NOT_FOUND)
+        fail_changed(numbers->data);
+    return label;
+}
+
 static void load_block(void *user, const block *rows, const chunk *text)
 {
     (void)text;
@@ -96,13 +109,9 @@ static void load_block(void *user, const block *rows, const chunk *text)
             continue;
         if (load->rows_done + numbers->rows > load->set->rows)
             fail_changed(data);
-        if (load->set->splitting.fold_of_label) {
-            const value content = rows->values[row * rows->width + data->split];
-            const size_t label = dictionary_find(&load->counted->labels, value_text(rows, content));
-            if (label == NOT_FOUND)
-                fail_changed(data);
-            load->fold_ids[numbers->rows - 1] = load->set->splitting.fold_of_label[label];
-        }
+        const int64_t *fold_of_label = load->set->splitting.fold_of_label;
+        if (fold_of_label)
+            load->fold_ids[numbers->rows - 1] = fold_of_label[label_of_newest(load, rows, row)];
         if (load->streaming && numbers->rows == numbers->capacity)
             pour_into_stream(load);
     }

@@ -169,7 +169,7 @@ static void read_arguments(parser *line, options *given, int argc, char **argv)
             line->help = true;
         } else if (code == 'V') {
             printf("regfit %s\n", regfit_version());
-            exit(EXIT_SUCCESS);
+            exit(fflush(stdout) == 0 ? EXIT_SUCCESS : EXIT_FAILURE);
         } else {
             fail_usage(code == ':' ? "%s needs a value" : "unknown option %s", argv[optind - 1]);
         }
@@ -235,7 +235,7 @@ options options_parse(int argc, char **argv)
     if (line.help || (line.word_count > 0 && strcmp(line.words[0], "help") == 0)) {
         options_free(&given);
         help_print(matches ? matches : ALL_COMMANDS);
-        exit(EXIT_SUCCESS);
+        exit(fflush(stdout) == 0 ? EXIT_SUCCESS : EXIT_FAILURE);
     }
     read_command(&line, matches, &given);
     if (given.method == UNSET && given.command != COMMAND_CV)

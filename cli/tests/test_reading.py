@@ -156,6 +156,11 @@ class Columns(CommandTest):
         report = self.report("fit", [*TABLE, ["1", "2", "3", "Alder", "NA"]])
         self.assert_solution(report, SOLUTION)
 
+    def test_column_with_one_category_left_is_reported(self):
+        table = [*with_cells(TABLE, "town", lambda _: "Elm"), ["1", "2", "3", "Alder", "NA"]]
+        for command in ("fit", "select"):
+            self.assertIn("column town (the same text", self.train(command, table).stdout)
+
     def test_identifier_is_reported(self):
         table = with_column(TABLE, "owner", lambda i: f"owner {i}")
         self.assertIn("column owner (an identifier", self.train("fit", table).stdout)
