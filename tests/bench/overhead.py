@@ -11,10 +11,14 @@ import specs
 import splits
 from checks import require_close, require_cross_validated, require_optimal
 from contest import Contest, checked, job
-from datasets import dense
+from datasets import Inputs, dense
 from headline import ols, tuned_estimator
 from peers import in_python
 from workloads import fold_ids
+
+
+def tiny(inputs):
+    return dense(20, 3)(Inputs(inputs.seed))
 
 
 def lasso(data):
@@ -50,6 +54,6 @@ def predict(data):
 
 
 JOBS = [
-    job(f"python-{contest.__name__.replace('_', '-')}", dense(20, 3), contest, seconds_goal=0.3e-3)
+    job(f"python-{contest.__name__.replace('_', '-')}", tiny, contest, seconds_goal=0.3e-3)
     for contest in (ols, lasso, lasso_cv, predict)
 ]

@@ -50,6 +50,10 @@ def verdict(result):
     return "**no**" if result.peer.finished else ""
 
 
+def more_than(peer):
+    return "" if peer.finished else "> "
+
+
 def over_floor(result, ceiling):
     return result.ours.seconds / ceiling.floor_seconds(result.work)
 
@@ -58,9 +62,9 @@ def cells(result, ceiling):
     """The row under HEADER."""
     row = dict.fromkeys(HEADER, "")
     row.update(job=result.job.name, input=result.input, goal=goal(result.job))
-    more_than = "> " if result.peer and not result.peer.finished else ""
     if result.peer:
-        row["fastest peer"] = f"{result.peer.name} {more_than}{duration(result.peer.seconds)}"
+        peer = result.peer
+        row["fastest peer"] = f"{peer.name} {more_than(peer)}{duration(peer.seconds)}"
     if isinstance(result.ours, Failed):
         row.update(regfit=f"**{result.ours}**", met="**no**")
         return list(row.values())
@@ -68,7 +72,7 @@ def cells(result, ceiling):
     row["memory"] = megabytes(result.ours.peak_bytes)
     row["over floor"] = f"{figure(over_floor(result, ceiling))}×"
     if result.ratio:
-        row["ratio"] = f"{more_than}{figure(result.ratio)}×"
+        row["ratio"] = f"{more_than(result.peer)}{figure(result.ratio)}×"
     return list(row.values())
 
 
@@ -107,7 +111,7 @@ def draw_ratios(results, file):
     goals = [result.job.goal for result in results]
     axes.plot(goals, places, "|", color="black", markersize=14, markeredgewidth=2, label="goal")
     for place, result in enumerate(results):
-        label = f"{figure(result.ratio)}× {result.peer.name}"
+        label = f"{more_than(result.peer)}{figure(result.ratio)}× {result.peer.name}"
         end = max(result.ratio, result.job.goal)
         axes.annotate(label, (end, place), (6, 0), textcoords="offset points", va="center")
     axes.set(xscale="log", xlim=(min(1, *ratios), 40 * max(*ratios, *goals)))
