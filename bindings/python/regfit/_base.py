@@ -57,8 +57,8 @@ class _State:
 def _can_take_blocks(estimator: "Regressor") -> bool:
     if (reason := estimator._why_no_stream()) is not None:
         raise AttributeError(reason)
-    if (cv := estimator._cv()) is not None and not is_fold_count(cv):
-        raise AttributeError("partial_fit needs a number of folds as cv")
+    if (cv := estimator._cv()) is not None and not (is_fold_count(cv) and cv > 1):
+        raise AttributeError("partial_fit needs a number of folds, 2 or more, as cv")
     if estimator._state is not None and estimator._state.stream is None:
         raise AttributeError("fit kept no summary of its rows to add to; start from a clone")
     return True

@@ -50,7 +50,7 @@ def dask_stream(X: Any, y: Any, sample_weight: Any = None, cv: Any = None) -> St
     elif lazy_ids is not None:
         folds = int(lazy_ids.max().compute()) + 1
     else:
-        folds, id_blocks = _fold_blocks(cv, lengths or _count_rows(y, y_blocks))
+        folds, id_blocks = _fold_blocks(cv, lengths or _count_rows(y_blocks))
 
     summarise = dask.delayed(partial(_summarise, columns, names, folds), name="regfit-summarise")
     blocks = enumerate(zip(x_blocks, y_blocks, weight_blocks, id_blocks, strict=True))
@@ -81,9 +81,8 @@ def _blocks(collection: Any) -> list[Any]:
     return list(blocks.ravel() if _is_array(collection) else blocks)
 
 
-def _count_rows(collection: Any, blocks: list[Any]) -> tuple[int, ...]:
-    if is_collection(collection) and not _is_array(collection):
-        return tuple(map(int, collection.map_partitions(len).compute()))
+def _count_rows(blocks: list[Any]) -> tuple[int, ...]:
+    # Not map_partitions(len): Dask's optimiser may answer that for differently cut partitions.
     return compute(*(block.shape[0] for block in blocks))
 
 
@@ -93,9 +92,12 @@ def _as_array(values: Any) -> Any:
 
     if not is_collection(values):
         return dask.array.from_array(np.asarray(values), name=False)
-    if not _is_array(values):
-        return values.to_dask_array(lengths=True)
-    return values if _lengths(values) else values.copy().compute_chunk_sizes()
+    if _lengths(values) is not None:
+        return values
+    blocks = [dask.delayed(np.asarray)(block, np.float64) for block in _blocks(values)]
+    shapes = compute(*(block.shape for block in blocks))
+    pairs = zip(blocks, shapes, strict=True)
+    return dask.array.concatenate([dask.array.from_delayed(*pair, np.float64) for pair in pairs])
 
 
 def _aligned(X: Any, *others: Any) -> tuple[list[list[Any]], tuple[int, ...] | None]:
@@ -108,7 +110,7 @@ def _aligned(X: Any, *others: Any) -> tuple[list[list[Any]], tuple[int, ...] | N
         elif _lengths(X) is None and _partitioned_alike(other, len(x_blocks)):
             aligned.append(_blocks(other))
         else:
-            lengths = lengths or _count_rows(X, x_blocks)
+            lengths = lengths or _count_rows(x_blocks)
             array = _as_array(other)
             if array.shape[:1] != (sum(lengths),):
                 raise ValueError(

@@ -1,7 +1,7 @@
 """OLS, ridge, LASSO and the elastic net with a given penalty."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,7 +16,7 @@ from .core._arguments import Floats, flag, floats, real
 # is a small part of the fit: with few features, or with many more rows than features.
 _FEW_FEATURES = 100
 _MOST_FEATURES = 1000
-_ROWS_FOR_EACH_FEATURE = 10
+_ROWS_FOR_EACH_FEATURE = 50
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -216,6 +216,8 @@ class ElasticNet(_SparseFit):
 @dataclass(kw_only=True, eq=False, repr=False)
 class Lasso(_SparseFit):
     """Minimises sum w (y - b - x.beta)^2 / 2W + alpha |beta|_1, where W is the total weight."""
+
+    l1_ratio: ClassVar[float] = 1.0
 
     def _spec(self, problem: Problem) -> Spec:
         return self._linear_spec("lasso", problem, lambda_=real(self.alpha, "alpha"))

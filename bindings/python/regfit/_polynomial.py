@@ -112,4 +112,5 @@ class PolynomialRegressionCV(Chooser, _Polynomial):
     @property
     def cv_error_(self) -> Floats:
         """The pooled error of each degree from `min_degree` on."""
-        return self.curve_.errors
+        curve = self.curve_
+        return curve.errors if curve.axis == "degree" else curve.errors[[curve.minimum]]

@@ -119,7 +119,7 @@ class _SparseTuned(_Tuned, DescentSettings):
     @property
     def mse_path_(self) -> Any:
         """The error for each of `alphas_` (rows) in each test set (columns)."""
-        return self._along_alphas("split_errors")
+        return self._along_alphas("split_errors").squeeze()
 
 
 @dataclass(kw_only=True, eq=False, repr=False)

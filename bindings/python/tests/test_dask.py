@@ -91,6 +91,29 @@ def test_each_block_is_read_once():
     assert sum(reads) == 503
 
 
+def test_a_frame_is_read_once_and_once_more_to_count_rows_for_folds():
+    reads = []
+
+    def read(start):
+        reads.append(start)
+        return FRAME.assign(y=Y)[start : start + 100]
+
+    parts = [dask.delayed(read)(start) for start in range(0, 503, 100)]
+    table = dd.from_delayed(parts, meta=FRAME.assign(y=Y)[:0])
+    for estimator, passes in (regfit.Ridge(), 1), (regfit.LassoCV(), 2):
+        reads.clear()
+        estimator.fit(table[list("abcdef")], table["y"])
+        assert len(reads) == passes * len(parts)
+
+
+def test_parquet_whose_partitions_dask_would_fuse(tmp_path):
+    pytest.importorskip("pyarrow")
+    dd.from_pandas(FRAME.assign(y=Y), npartitions=7).to_parquet(tmp_path)
+    table, expected = dd.read_parquet(tmp_path), regfit.RidgeCV(cv=4).fit(X, Y)
+    for x in table.drop(columns="y"), da.from_array(X, (100, 6)):
+        assert_allclose(regfit.RidgeCV(cv=4).fit(x, table["y"]).cv_error_, expected.cv_error_, 1e-9)
+
+
 def test_refusals():
     x, y, _ = LAYOUTS["arrays"]()
     for estimator in (

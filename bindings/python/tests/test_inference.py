@@ -89,6 +89,8 @@ def test_degree_is_chosen_from_refit_errors():
     ]
     assert_allclose(fitted.cv_error_, errors, rtol=1e-9)
     assert fitted.degree_ == 3
+    one_degree = regfit.PolynomialRegressionCV(3, min_degree=3, penalty="ridge", alphas=[0, 1e6])
+    assert_allclose(one_degree.fit(x, y).cv_error_, errors[3:4], rtol=1e-9)
     powers = regfit.LinearRegression().fit(x ** [1, 2, 3], y)
     assert_allclose(regfit.PolynomialRegression(3).fit(x, y).stderr_, powers.stderr_)
 

@@ -57,6 +57,9 @@ def test_summaries():
     assert lines[0] == "OLS on 90 rows and 3 features"
     assert lines[-2].split()[:3] == ["age", f"{fitted.coef_[1]:.6g}", f"{fitted.stderr_[1]:.6g}"]
 
+    rows = regfit.PolynomialRegression(2).fit(X[:, :2], Y).summary().splitlines()[-5:]
+    assert [row.split()[0] for row in rows] == ["x0", "x1", "x0^2", "x0*x1", "x1^2"]
+
     text = regfit.LassoCV(rule="one_se").fit(frame, Y).summary()
     assert "mean scale" in text
     assert text.endswith("(1 more at 0)")

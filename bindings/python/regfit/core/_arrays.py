@@ -26,9 +26,13 @@ def _is_real(dtype: object) -> bool:
     return isinstance(dtype, np.dtype) and dtype.kind in "fiub"
 
 
+def _is_pandas(values: Any) -> bool:
+    return hasattr(type(values), "iloc")
+
+
 def _holds_real_numbers(values: Any) -> bool:
-    if hasattr(values, "columns"):
-        return all(map(_is_real, getattr(values, "dtypes", [None])))
+    if _is_pandas(values) and values.ndim == 2:
+        return all(map(_is_real, set(values.dtypes.values)))
     return _is_real(getattr(values, "dtype", None)) and not sparse.issparse(values)
 
 
@@ -39,7 +43,7 @@ def _dense(values: Any, name: str, dimensions: int) -> Floats:
     elif isinstance(values, np.ma.MaskedArray):
         array = np.where(values.mask, np.nan, values.data.astype(np.float64))
     elif _holds_real_numbers(values):
-        array = np.asarray(values, np.float64)
+        array = np.asarray(values.values if _is_pandas(values) else values, np.float64)
     else:
         array = check_array(values, dtype=np.float64, ensure_2d=False, input_name=name, **_NO_SCAN)
     if array.size == 0 or array.ndim < dimensions or array.ndim > 2:

@@ -1,6 +1,7 @@
 """Curves and paths drawn with matplotlib, which only this module needs."""
 
 from collections.abc import Sequence
+from math import ceil
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -28,6 +29,9 @@ _AXIS_LABELS = {
 
 # As many features as matplotlib has distinct colours get one each, and a line in the legend.
 _NAMED_FEATURES = 10
+
+# The room left under a path for each row of its legend, as a fraction of the path's height.
+_LEGEND_ROW = 0.08
 
 # Errors that span more than this factor would flatten the interesting part of a linear axis.
 _LINEAR_RANGE = 100
@@ -91,10 +95,14 @@ def plot_path(path: "Path", ax: Axes | None, against: str, names: Sequence[str] 
     named = by_size[:_NAMED_FEATURES]
     lines = ax.plot(x, coefficients[:, named])
     # Names go in afterwards, or a leading _ would hide one and a $ would start a formula.
-    legend = ax.legend(lines, [f"x{j}" for j in named], fontsize="small")
+    legend = ax.legend(
+        lines, [f"x{j}" for j in named], loc="lower center", ncol=3, fontsize="small"
+    )
     if names is not None:
         for text, j in zip(legend.get_texts(), named, strict=True):
             text.set(text=list(names)[j], parse_math=False)
+    bottom, top = ax.get_ylim()
+    ax.set_ylim(bottom - _LEGEND_ROW * ceil(len(named) / 3) * (top - bottom), top)
     _label_x(ax, against, x)
     ax.set_ylabel("coefficient")
     return ax

@@ -22,9 +22,7 @@ def _table(rows: Sequence[Sequence[str]]) -> list[str]:
 
 
 def _heading(model: "Model") -> list[str]:
-    polynomial = (
-        "" if model.degree == 1 else f", degree {model.degree} in {model.input_count} inputs"
-    )
+    polynomial = "" if model.degree == 1 else f", a polynomial of degree {model.degree}"
     lines = [
         f"{_TITLES[model.method]} on {model.row_count} rows and {model.feature_count} features"
         + polynomial
@@ -35,8 +33,19 @@ def _heading(model: "Model") -> list[str]:
     return lines
 
 
+def _feature_names(model: "Model") -> Sequence[str]:
+    if model.feature_names is not None:
+        return model.feature_names
+    if model.degree == 1:
+        return [f"x{j}" for j in range(model.feature_count)]
+    return [
+        "*".join(f"x{j}^{power}".removesuffix("^1") for j, power in enumerate(row) if power)
+        for row in model.exponents
+    ]
+
+
 def describe_model(model: "Model", notes: Sequence[str] = ()) -> str:
-    names = ["(intercept)", *(model.feature_names or (f"x{j}" for j in range(model.feature_count)))]
+    names = ["(intercept)", *_feature_names(model)]
     estimates = np.append(model.intercept, model.coefficients)
     lines = [*_heading(model), *notes]
     try:

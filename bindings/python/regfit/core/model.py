@@ -11,7 +11,7 @@ from ._arguments import Floats, data, floats, real
 from ._context import call, create, saved_bytes
 from ._handle import Handle
 from ._library import INTERVAL, LAMBDA_SCALE, METHOD, lib
-from .dataset import Dataset, as_dataset
+from .dataset import as_dataset
 
 
 class Score(NamedTuple):
