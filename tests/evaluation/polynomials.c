@@ -1,4 +1,5 @@
 /* Polynomial models: their features, their fits, and the choice of degree. */
+#include "support/optimality.h"
 #include "support/verdict.h"
 
 static const oracle EXACT = {0};
@@ -76,6 +77,35 @@ static bool attempt_degree_choice(generator *random, int seed)
 SEEDED_TEST(polynomial_fit_equals_oracle, attempt_fit)
 SEEDED_TEST(polynomial_errors_equal_refits, attempt_cross_validation)
 SEEDED_TEST(degree_is_chosen_as_refits_would, attempt_degree_choice)
+
+/* 152 or 1127 monomials, against the same ones written out as columns. */
+START_TEST(many_monomials_equal_their_columns)
+{
+    generator random = {(uint64_t)_i};
+    trial question = polynomial_trial(&random, 40, _i / 4 % 2 ? 46 : 16, 2);
+    question.how.no_interactions = false;
+    use_method(&random, &question, (regfit_method)(_i % 4));
+    question.plan = draw_resampling(&random, KFOLD, 40, 3);
+    for (size_t k = 0; k < question.data.rows * question.data.columns; k++)
+        question.data.x[k] = round(fmod(question.data.x[k], 1024) * 0x1p16) * 0x1p-16;
+    const feature_set features = features_of(&question.how, question.data.columns);
+    trial plain = question;
+    plain.how.polynomial = false;
+    plain.data.columns = features.count;
+    plain.data.x = new_problem(40, features.count).x;
+    for (size_t i = 0; i < plain.data.rows; i++)
+        for (size_t j = 0; j < features.count; j++)
+            *cell(&plain.data, i, j) =
+                (double)feature_value(&features, j, cell(&question.data, i, 0));
+
+    const handles columns = handles_of(&plain);
+    const regfit_curve *expected = cv_error(columns.spec, columns.dataset, columns.plan);
+    const handles made = handles_of(&question);
+    const tuned result = fit_cv(made.spec, made.dataset, made.plan);
+    expect_optimal_model(&plain.how, &plain.data, result.model);
+    expect_same_curve(result.curve, expected, trial_tolerance(&question));
+}
+END_TEST
 
 static const char *feature_names(const regfit_model *model)
 {
@@ -155,6 +185,7 @@ Suite *test_suite(void)
     add_seeded_test(suite, polynomial_fit_equals_oracle, 60);
     add_seeded_test(suite, polynomial_errors_equal_refits, 30);
     add_seeded_test(suite, degree_is_chosen_as_refits_would, 24);
+    add_seeded_test(suite, many_monomials_equal_their_columns, 8);
     add_test(suite, features_are_named_monomials_in_order);
     add_table_test(suite, far_inputs_predict_like_near_ones, 2);
     add_table_test(suite, highest_degree_is_an_edge, 2);

@@ -2,15 +2,24 @@
 #include "support/optimality.h"
 #include "support/verdict.h"
 
+#include <string.h>
+
 static const oracle EXACT = {0};
 static const oracle PROVEN = {.refit = proven_fit};
 
-/* Half of the penalised trials tune lambda, since a grid may take another route than one value. */
+/* Half of the penalised trials tune lambda, since a grid may take another route than one value.
+ * Some grids end at 0. */
 static bool attempt(generator *random, trial *question, oracle judge)
 {
     if (question->how.method == REGFIT_OLS || random_chance(random, 0.5))
         return check_cv_error(judge, question);
-    draw_grid(random, question, question->data.columns > 100 && !judge.refit ? 2 : 4);
+    const bool costly = question->data.columns > 100 && !judge.refit;
+    draw_grid(random, question, costly ? 2 : random_between(random, 4, 8));
+    if (!judge.refit && random_chance(random, 0.15)) {
+        double *grid = test_allocate(question->how.grid_count + 1, sizeof *grid);
+        question->how.grid =
+            memcpy(grid, question->how.grid, question->how.grid_count++ * sizeof *grid);
+    }
     question->how.rule = random_chance(random, 0.3) ? REGFIT_RULE_ONE_SE : REGFIT_RULE_MINIMUM;
     return check_fit_cv(judge, question);
 }
@@ -84,6 +93,29 @@ SEEDED_TEST(wide_errors_equal_refits, attempt_wide)
 SEEDED_TEST(threaded_errors_equal_refits, attempt_threaded)
 SEEDED_TEST(larger_errors_equal_refits, attempt_larger)
 
+/* On this many rows the oracle is too slow, but folds of one row each take none of the shortcuts.
+ */
+START_TEST(long_leave_one_out_equals_folds_of_one_row)
+{
+    generator random = {(uint64_t)_i};
+    OK(regfit_context_set_threads(context(), 3));
+    trial question = draw_trial(&random, _i, random_between(&random, 1100, 2500), 12);
+    if (question.how.method != REGFIT_OLS)
+        draw_grid(&random, &question, 7);
+    int64_t *ids = test_allocate(question.data.rows, sizeof *ids);
+    for (size_t i = 0; i < question.data.rows; i++)
+        ids[i] = (int64_t)i;
+    question.plan.kind = LEAVE_ONE_OUT;
+    const handles made = handles_of(&question);
+    const regfit_plan *folds =
+        plan_of(&(resampling){.kind = FOLD_IDS, .ids = ids}, question.data.rows);
+    const regfit_curve *expected = fit_cv(made.spec, made.dataset, folds).curve;
+    ALL_CLOSE(regfit_curve_errors(fit_cv(made.spec, made.dataset, made.plan).curve),
+              regfit_curve_errors(expected), regfit_curve_point_count(expected),
+              trial_tolerance(&question));
+}
+END_TEST
+
 START_TEST(a_row_listed_twice_counts_twice)
 {
     generator random = {(uint64_t)_i};
@@ -124,6 +156,7 @@ Suite *test_suite(void)
     add_seeded_test(suite, wide_errors_equal_refits, HAZARD_COUNT);
     add_seeded_test(suite, threaded_errors_equal_refits, HAZARD_COUNT);
     add_seeded_test(suite, larger_errors_equal_refits, HAZARD_COUNT);
+    add_seeded_test(suite, long_leave_one_out_equals_folds_of_one_row, HAZARD_COUNT);
     add_seeded_test(suite, a_row_listed_twice_counts_twice, 8);
     add_test(suite, row_errors_are_kept_only_on_request);
     return suite;

@@ -49,7 +49,7 @@ static bool attempt_any_model(generator *random, int seed)
 
 static bool attempt_wide(generator *random, int seed)
 {
-    trial question = smooth_trial(random, seed, 14, 132, draw_plan_kind(random));
+    trial question = smooth_trial(random, seed, 12, seed % 3 ? 520 : 132, draw_plan_kind(random));
     draw_search(random, &question, REGFIT_SEARCH_FORWARD);
     question.how.sized = true;
     question.how.size = 3;

@@ -102,6 +102,20 @@ START_TEST(optimality_holds_along_a_very_wide_path)
 }
 END_TEST
 
+/* Too wide for a Gram matrix to stand in where factors or bounds make another route awkward. */
+START_TEST(very_wide_fit_is_optimal)
+{
+    generator random = {(uint64_t)_i};
+    trial question = draw_trial(&random, _i, 30, 1030);
+    if (question.how.method != REGFIT_OLS && random_chance(&random, 0.5))
+        draw_factors(&random, &question);
+    if (random_chance(&random, 0.3))
+        draw_bounds(&random, &question);
+    const handles made = handles_of(&question);
+    expect_optimal_model(&question.how, &question.data, fit(made.spec, made.dataset));
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("large");
@@ -109,5 +123,6 @@ Suite *test_suite(void)
     add_seeded_test(suite, wide_ols_has_the_least_norm, 2);
     add_seeded_test(suite, large_sparse_error_equals_proven_refits, 2);
     add_seeded_test(suite, optimality_holds_along_a_very_wide_path, 4);
+    add_seeded_test(suite, very_wide_fit_is_optimal, HAZARD_COUNT);
     return suite;
 }

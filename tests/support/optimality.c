@@ -90,9 +90,10 @@ void expect_optimal(const recipe *how, const problem *data, double intercept,
 
 void expect_optimal_model(const recipe *how, const problem *data, const regfit_model *model)
 {
-    const oracle_model fitted = as_expected(model, how);
-    expect_optimal(&fitted.settled, data, regfit_model_intercept(model),
-                   regfit_model_coefficients(model));
+    recipe settled = *how;
+    settled.lambda = regfit_model_lambda(model);
+    settled.l1_ratio = regfit_model_l1_ratio(model);
+    expect_optimal(&settled, data, regfit_model_intercept(model), regfit_model_coefficients(model));
 }
 
 void expect_optimal_path(const recipe *how, const problem *data, const regfit_path *path)

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { MOST_MONOMIALS = 512 };
+enum { MOST_MONOMIALS = 1200 };
 
 /* Appends each monomial that is `powers` times `degree` more factors from input `first` on. */
 static void append_monomials(feature_set *features, size_t *powers, size_t first, size_t degree,
