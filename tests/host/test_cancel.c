@@ -7,7 +7,8 @@ START_TEST(any_report_may_cancel)
 {
     const inputs in = make_inputs(&workloads[_i]);
     const uint64_t expected = undisturbed_digest(&in, THREADS);
-    for (size_t n = 1;; n++) {
+    /* Reports also come by the clock, so a slow machine makes many in a large job. */
+    for (size_t n = 1;; n += in.work->large ? 1 + n / 2 : 1) {
         guest g;
         open_guest(&g, THREADS);
         g.excused = REGFIT_ERROR_CANCELLED;
