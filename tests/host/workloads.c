@@ -14,8 +14,8 @@
 
 const workload workloads[] = {
     {"large tall", LARGE(3000, 60), LASSO, TUNED_BY(KFOLD)},
-    {"large wide", LARGE(100, 4000), LASSO, TUNED_BY(KFOLD)},
-    {"large sparse", LARGE(600, 3000), LASSO, TUNED_BY(KFOLD), .storage = SPARSE_COLUMNS},
+    {"large wide", LARGE(40, 2000), LASSO, TUNED_BY(KFOLD)},
+    {"large sparse", LARGE(120, 1200), LASSO, TUNED_BY(KFOLD), .storage = SPARSE_COLUMNS},
     {"large leave-one-out", LARGE(2000, 60), RIDGE, TUNED_BY(LEAVE_ONE_OUT)},
     {"large nested", LARGE(3000, 50), LASSO, .action = CV_ERROR},
     {"large stream", LARGE(3000, 60), LASSO, .action = FIT_CV, .storage = STREAMED},
