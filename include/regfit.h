@@ -1,5 +1,10 @@
 /* libregfit: linear models that generalise.
  *
+ * To begin, describe your arrays with regfit_dataset_new, the model with regfit_spec_new and the
+ * folds with regfit_plan_new_kfold. regfit_fit_cv then chooses lambda and gives a model for
+ * regfit_model_predict; regfit_fit needs no plan when there is nothing to choose. Both are under
+ * "Fitting and validating". The setters before that are optional.
+ *
  * Rules that hold for every function below:
  *
  * - A call that can fail takes a context first (NULL means the defaults, and no message), returns
@@ -7,13 +12,15 @@
  *   leaked, every handle is as it was, and regfit_context_message says what went wrong and where.
  * - The caller owns every handle it receives and releases it with its _free function, in any
  *   order. Freeing NULL does nothing.
- * - Arguments are copied, with one exception: a dataset borrows its arrays.
+ * - Arguments are copied, names and plans included, with one exception: a dataset borrows its
+ *   arrays of numbers (x with its offsets and indices, y and the weights).
  * - A pointer returned by a getter belongs to the handle and lasts until that is freed. Given a
  *   NULL handle or an index out of range, a getter returns NULL, 0 or, for a double, NaN.
  * - Threads may share any handle that none of them is modifying. A context is modified by each
  *   call, so it serves one thread at a time.
  * - Rows, columns and features count from 0. An "input" is a column of the dataset; a "feature" is
  *   what has a coefficient. They differ only in polynomial models.
+ * - For bindings from other languages: every enum is passed and returned as an int.
  *
  * SPDX-License-Identifier: MIT */
 #ifndef REGFIT_H
@@ -79,7 +86,8 @@ typedef void (*regfit_release_fn)(void *user, void *memory);
 REGFIT_API regfit_status regfit_context_new(regfit_context **context);
 REGFIT_API void regfit_context_free(regfit_context *ctx);
 
-/* Why the last failed call failed, or "" if none has. Never NULL. The next failure rewrites it. */
+/* Why the last failed call failed, or "" if none has. Unlike other getters it never returns NULL: a
+ * NULL context gives "". The next failure rewrites it. */
 REGFIT_API const char *regfit_context_message(const regfit_context *ctx);
 
 /* Uses at most this many threads. 0, the default, means the CPUs in the affinity mask, or
@@ -104,7 +112,8 @@ REGFIT_API regfit_status regfit_context_set_allocator(regfit_context *ctx,
 typedef struct regfit_dataset regfit_dataset;
 
 /* A dense matrix whose element (i, j) is x[i * row_stride + j * column_stride]. Strides are in
- * elements and may be negative or 0. `y` holds `rows` values, or is NULL for prediction. */
+ * elements and may be negative or 0. `y` has no stride: it holds `rows` consecutive values, or is
+ * NULL for prediction. */
 REGFIT_API regfit_status regfit_dataset_new(regfit_context *ctx, size_t rows, size_t columns,
                                             const double *x, ptrdiff_t row_stride,
                                             ptrdiff_t column_stride, const double *y,
@@ -120,7 +129,7 @@ typedef enum regfit_sparse_format {
 
 /* A sparse matrix. Column (CSC) or row (CSR) k holds entries offsets[k] to offsets[k + 1] - 1 of
  * `indices` and `values`, which are `entries` long. Indices may come in any order, and repeated
- * ones add up. */
+ * ones add up. `y` is as for a dense matrix. */
 REGFIT_API regfit_status regfit_dataset_new_sparse(regfit_context *ctx, size_t rows, size_t columns,
                                                    regfit_sparse_format format, const void *offsets,
                                                    const void *indices, const double *values,
@@ -128,12 +137,13 @@ REGFIT_API regfit_status regfit_dataset_new_sparse(regfit_context *ctx, size_t r
                                                    regfit_dataset **dataset);
 REGFIT_API void regfit_dataset_free(regfit_dataset *dataset);
 
-/* Borrows one weight for each row, or goes back to weights of 1 if NULL. In a fit, weight 2 equals
- * repeating the row and weight 0 equals leaving it out. */
+/* Borrows consecutive weights, one for each row, or goes back to weights of 1 if NULL. In a fit,
+ * weight 2 equals repeating the row and weight 0 equals leaving it out. */
 REGFIT_API regfit_status regfit_dataset_set_weights(regfit_context *ctx, regfit_dataset *dataset,
                                                     const double *weights);
 
-/* Names the columns, one string for each, or removes the names if NULL. Models keep them. */
+/* Names the columns, one string for each, or removes the names if NULL. The array and its strings
+ * are copied, and models keep them. */
 REGFIT_API regfit_status regfit_dataset_set_names(regfit_context *ctx, regfit_dataset *dataset,
                                                   const char *const *names);
 
@@ -142,7 +152,7 @@ REGFIT_API regfit_status regfit_dataset_set_names(regfit_context *ctx, regfit_da
 /* A rule that splits rows into training and test sets. It is immutable. Applied to a subset of the
  * rows, as in nested cross-validation, a generated plan starts afresh on that subset, and fold ids
  * and explicit splits keep the rows that are in it. A seed gives the same splits on every platform
- * and in every release. */
+ * and in every release. Cross-validation skips a split whose test set has no weight. */
 typedef struct regfit_plan regfit_plan;
 
 /* One split that tests on a random `test_fraction` of the rows, rounded up. */
@@ -209,7 +219,8 @@ REGFIT_API regfit_status regfit_plan_split(regfit_context *ctx, const regfit_pla
  * which is checked when the spec is used; a count of 0 restores the default. */
 typedef struct regfit_spec regfit_spec;
 
-/* The penalty. Rank-deficient OLS is the limit of ridge as lambda goes to 0. */
+/* The penalty. A column within 1e-12 of the span of the others, with all scaled to unit length,
+ * counts as dependent. Rank-deficient OLS is the limit of ridge as lambda goes to 0. */
 typedef enum regfit_method {
     REGFIT_OLS = 0,
     REGFIT_RIDGE = 1,      /* a = 0 */
@@ -236,7 +247,8 @@ REGFIT_API regfit_status regfit_spec_set_penalty_factors(regfit_context *ctx, re
                                                          const double *factors, size_t count);
 
 /* Keeps each coefficient within lower <= beta <= upper. Either array may be NULL, and entries may
- * be infinite. A constant feature gets the allowed value nearest 0. */
+ * be infinite. A constant feature gets the allowed value nearest 0. Rank-deficient OLS with bounds
+ * takes the minimiser of least norm up to 1024 features, and any minimiser past that. */
 REGFIT_API regfit_status regfit_spec_set_bounds(regfit_context *ctx, regfit_spec *spec,
                                                 const double *lower, const double *upper,
                                                 size_t count);
@@ -247,7 +259,8 @@ REGFIT_API regfit_status regfit_spec_set_l1_ratios(regfit_context *ctx, regfit_s
 
 /* Makes the features the monomials of the inputs up to a degree, ordered by degree and then as
  * x0^2, x0*x1, x1^2. If lowest < highest, cross-validation chooses the degree. Degree 0 is the
- * intercept alone, and the default is 1. */
+ * intercept alone, and the default is 1. For ridge's effective degrees of freedom, see
+ * regfit_spec_set_degrees_of_freedom. */
 REGFIT_API regfit_status regfit_spec_set_degrees(regfit_context *ctx, regfit_spec *spec,
                                                  size_t lowest, size_t highest);
 
@@ -320,7 +333,8 @@ REGFIT_API regfit_status regfit_spec_set_rule(regfit_context *ctx, regfit_spec *
                                               regfit_rule rule);
 
 /* Gives the procedure its own plan for choosing lambda, the l1 ratio and the degree. By default
- * (NULL) it takes the plan of the call, applied to the rows that it is being fitted on. */
+ * (NULL) it takes the plan of the call, applied to the rows that it is being fitted on. The plan is
+ * copied. */
 REGFIT_API regfit_status regfit_spec_set_tuning_plan(regfit_context *ctx, regfit_spec *spec,
                                                      const regfit_plan *plan);
 
@@ -365,8 +379,10 @@ typedef enum regfit_stop {
 REGFIT_API regfit_status regfit_spec_set_stop(regfit_context *ctx, regfit_spec *spec,
                                               regfit_stop stop);
 
-/* Ends the trace at this many features: the most for forward and best subset, the fewest for
- * backward. Forced features count, and a group counts as one. By default the trace is whole. */
+/* Ends a selection's trace at this many features: the most for forward and best subset, the fewest
+ * for backward. Forced features count, and a group counts as one. By default the trace is whole.
+ * The stopping rule still picks the point: for a result of exactly this size, also set
+ * REGFIT_STOP_AT_SIZE. */
 REGFIT_API regfit_status regfit_spec_set_size(regfit_context *ctx, regfit_spec *spec, size_t size);
 
 /* Makes REGFIT_STOP_NO_GAIN ask each step to lower the criterion by this much. The default is 0,
@@ -385,7 +401,7 @@ REGFIT_API regfit_status regfit_spec_set_forced_features(regfit_context *ctx, re
                                                          size_t out_count);
 
 /* Gives the procedure its own plan for scoring sets of features. By default (NULL) it takes the
- * plan of the call, applied to the rows that it is being fitted on. */
+ * plan of the call, applied to the rows that it is being fitted on. The plan is copied. */
 REGFIT_API regfit_status regfit_spec_set_selection_plan(regfit_context *ctx, regfit_spec *spec,
                                                         const regfit_plan *plan);
 
@@ -410,7 +426,9 @@ REGFIT_API regfit_status regfit_fit_path(regfit_context *ctx, const regfit_spec 
 
 /* Chooses whatever the spec leaves open, and refits on all rows. The curve runs along the outermost
  * choice: degree, then features, then l1 ratio, then lambda. With nothing to choose it is one
- * point. Its error at the chosen point is optimistic; regfit_cv_error gives the honest one.
+ * point. A point along degree or l1 ratio is not nested: it has the error at its own best lambda
+ * (see regfit_curve_inner). The error at the chosen point is optimistic; regfit_cv_error gives the
+ * honest one.
  *
  * Either result may be NULL if it is not wanted. `plan` may be NULL where none is needed: for Cp,
  * AIC and BIC, for a spec with its own plans, and for a stream. */
@@ -425,10 +443,17 @@ REGFIT_API regfit_status regfit_cv_error(regfit_context *ctx, const regfit_spec 
                                          const regfit_dataset *dataset, const regfit_plan *plan,
                                          regfit_curve **curve);
 
-/* Test and training error against training size. Each trial is one repeat of the plan in which the
- * procedure is fitted on `size` rows drawn at random from each training set. `sizes` must ascend.
- * If it is NULL, up to `size_count` sizes are spread from a tenth of the smallest training set to
- * all of it. */
+/* Test and training error against training size. In each trial the procedure is fitted, at each
+ * size, on that many rows drawn at random from each training set of the plan. Every trial has the
+ * plan's own splits; only the draws differ, and they come from `seed`.
+ *
+ * `sizes` must ascend, to at most the smallest training set. If it is NULL, up to `size_count`
+ * sizes are spread from a tenth of that set to all of it. Neither `size_count` nor `trials` may be
+ * 0.
+ *
+ * The curve's splits are the plan's, trial after trial. As for a repeated plan, a standard error is
+ * the root mean square of each trial's, so more trials do not shrink it. The chosen point and the
+ * minimum are both the size of lowest error. */
 REGFIT_API regfit_status regfit_learning_curve(regfit_context *ctx, const regfit_spec *spec,
                                                const regfit_dataset *dataset,
                                                const regfit_plan *plan, const size_t *sizes,
@@ -463,15 +488,17 @@ REGFIT_API size_t regfit_model_exponent(const regfit_model *model, size_t featur
 REGFIT_API double regfit_model_intercept(const regfit_model *model);
 REGFIT_API const double *regfit_model_coefficients(const regfit_model *model);
 
-/* The rank of the features in the fit, not counting the intercept. With a penalty or bounds, the
- * number of coefficients that are not 0. */
+/* The rank of the features in the fit, not counting the intercept. With a penalty or bounds it is
+ * instead the number of coefficients that are not 0, such as the features that a LASSO kept. */
 REGFIT_API size_t regfit_model_rank(const regfit_model *model);
 
 /* For LASSO and elastic net, the largest violation of an optimality condition beyond rounding
  * error, over all features, as a fraction of lambda s. It is at most 1e-7. Otherwise 0. */
 REGFIT_API double regfit_model_kkt_residual(const regfit_model *model);
 
-/* Writes one prediction for each row of the dataset. */
+/* Writes one prediction for each row of the dataset. Columns are matched by position. If both the
+ * model and the dataset have names and any differ, this and every other call that applies a model
+ * to a dataset gives REGFIT_ERROR_INVALID. */
 REGFIT_API regfit_status regfit_model_predict(regfit_context *ctx, const regfit_model *model,
                                               const regfit_dataset *dataset, double *predictions);
 
@@ -533,7 +560,8 @@ REGFIT_API regfit_status regfit_model_predict_intervals(regfit_context *ctx,
 
 /* Writes the model, with a block of the caller's own bytes, in a versioned and checksummed format
  * that is the same on every platform. `size` receives the length; pass a NULL buffer to learn only
- * that. NULL metadata keeps the block that the model was loaded with. */
+ * that. A buffer that is too small is left alone and gives REGFIT_ERROR_INVALID, and `size` is
+ * still written. NULL metadata keeps the block that the model was loaded with. */
 REGFIT_API regfit_status regfit_model_save(regfit_context *ctx, const regfit_model *model,
                                            const void *metadata, size_t metadata_size, void *buffer,
                                            size_t capacity, size_t *size);
@@ -589,7 +617,8 @@ typedef enum regfit_axis {
 
 REGFIT_API void regfit_curve_free(regfit_curve *curve);
 
-/* The axis, and each point's position on it. */
+/* The axis, and each point's position on it. A selection's positions count a group of features as
+ * one. */
 REGFIT_API regfit_axis regfit_curve_axis(const regfit_curve *curve);
 REGFIT_API size_t regfit_curve_point_count(const regfit_curve *curve);
 REGFIT_API const double *regfit_curve_positions(const regfit_curve *curve);
@@ -605,8 +634,9 @@ REGFIT_API const double *regfit_curve_standard_errors(const regfit_curve *curve)
 REGFIT_API const double *regfit_curve_training_errors(const regfit_curve *curve);
 REGFIT_API const double *regfit_curve_training_standard_errors(const regfit_curve *curve);
 
-/* The error of split s at point k is at [k * split count + s]; a test set of weight 0 has NaN.
- * Leave-one-out has no splits here unless regfit_spec_set_keep_row_errors asks for them. */
+/* The error of split s at point k is at [k * split count + s]; a split that was skipped for a test
+ * set of weight 0 has NaN. Leave-one-out has no splits here unless regfit_spec_set_keep_row_errors
+ * asks for them. */
 REGFIT_API size_t regfit_curve_split_count(const regfit_curve *curve);
 REGFIT_API const double *regfit_curve_split_errors(const regfit_curve *curve);
 
@@ -670,7 +700,9 @@ REGFIT_API uint64_t regfit_stream_row_count(const regfit_stream *stream);
 REGFIT_API size_t regfit_stream_column_count(const regfit_stream *stream);
 REGFIT_API size_t regfit_stream_fold_count(const regfit_stream *stream);
 
-/* Writes and reads a stream as versioned, checksummed bytes, in the manner of regfit_model_save. */
+/* Writes and reads a stream as versioned, checksummed bytes, in the manner of regfit_model_save.
+ * The length depends only on the column count, the fold count and the names, never on the rows, so
+ * it can serve as a fixed-size message. */
 REGFIT_API regfit_status regfit_stream_save(regfit_context *ctx, const regfit_stream *stream,
                                             void *buffer, size_t capacity, size_t *size);
 REGFIT_API regfit_status regfit_stream_load(regfit_context *ctx, const void *buffer, size_t size,
