@@ -1,0 +1,8 @@
+foreach name : ['blocks', 'products', 'sparse', 'tridiagonal', 'vectors']
+  suites += {
+    'kernels-' + name: {
+      'sources': files(name + '.c', 'operands.c'),
+      'dependencies': [regfit_internal_dep],
+    },
+  }
+endforeach
