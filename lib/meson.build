@@ -26,7 +26,9 @@ sources = files(
   'solvers/active_set.c',
   'solvers/column_routes.c',
   'solvers/conjugate_gradients.c',
+  'solvers/correction.c',
   'solvers/descent.c',
+  'solvers/descent_setup.c',
   'solvers/dual.c',
   'solvers/fits.c',
   'solvers/gram_route.c',
@@ -43,6 +45,7 @@ sources = files(
   'solvers/targets.c',
   'solvers/tridiagonal.c',
   'solvers/working_set.c',
+  'solvers/working_set_descent.c',
   'model/fit.c',
   'model/inference.c',
   'model/inference_parameters.c',
@@ -85,7 +88,7 @@ sources = files(
 )
 
 # Compiled once for each instruction set.
-kernel_sources = files('kernels/block.c', 'kernels/product.c', 'kernels/vector.c')
+kernel_sources = files('kernels/block.c', 'kernels/product.c', 'kernels/sweep.c', 'kernels/vector.c')
 
 lib_inc = [regfit_inc, include_directories('.')]
 lib_deps = [blas_deps, m_dep, threads_dep]

@@ -6,7 +6,7 @@
 
 /* Enough for small and middling jobs to allocate nothing when repeated, without a context
  * holding on to the memory of one large job. */
-#define KEPT_SCRATCH_BYTES ((size_t)32 << 20)
+#define KEPT_SCRATCH_BYTES ((size_t)16 << 20)
 
 /* A callback can be costly (Python's takes a lock), so it hears of a step this large, or after
  * this long, and not of everything. */

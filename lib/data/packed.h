@@ -60,11 +60,4 @@ static inline void rf_packed_add(const rf_packed *packed, const rf_packed_column
 /* Makes r the residual of these coefficients. */
 void rf_packed_residual(const rf_packed *packed, const double *beta, rf_residual *r);
 
-/* The squared norm of what r stands for. */
-static inline double rf_residual_square(const rf_packed *packed, const rf_residual *r)
-{
-    return rf_dot(rf_plain(r->values), rf_plain(r->values), packed->rows).hi
-           - r->sum * (r->sum / packed->weight);
-}
-
 #endif

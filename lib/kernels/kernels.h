@@ -69,6 +69,45 @@ typedef struct rf_centering {
     double *magnitude;
 } rf_centering;
 
+/* One value for each of RF_LANES problems that are solved side by side. */
+typedef struct rf_lanes {
+    float lane[RF_LANES];
+} rf_lanes;
+
+typedef struct rf_entry {
+    float value;
+    uint32_t row;
+} rf_entry;
+
+typedef struct rf_entries {
+    const rf_entry *entries;
+    size_t count;
+} rf_entries;
+
+/* With pull = column'residuals - mean sum, and smooth = keep from + inverse pull, a coordinate's
+ * minimum is the middle one of smooth + up, kink and smooth + down. */
+typedef struct rf_coordinate {
+    rf_lanes up, down, kink, keep, inverse, mean;
+} rf_coordinate;
+
+/* Moves each coordinate in turn from `from` to `to`, which it first sets to the minimum if asked.
+ * The residuals lose the change times the column, masked row by row, and `sum` the change times the
+ * mean. */
+typedef struct rf_sweep {
+    size_t count;
+    const size_t *order; /* the coordinates to visit, or NULL for the first `count` */
+    const rf_entries *columns;
+    const rf_coordinate *coordinates;
+    const rf_lanes *bounds; /* the least and the most for each coordinate, or NULL */
+    const rf_lanes *from;
+    rf_lanes *to;
+    bool minimises;
+    float relaxation; /* steps to either side of the kink go this many times as far */
+    rf_lanes *residuals, *sum;
+    const rf_lanes *masks;
+    const uint8_t *mask_of_row;
+} rf_sweep;
+
 typedef struct rf_kernel_set {
     const char *name;
     bool beats_blas; /* whether `product` is faster than a tuned dgemm */
@@ -95,6 +134,7 @@ typedef struct rf_kernel_set {
     /* Adds values[e] times x to row rows[e] of `out`. */
     void (*sparse_spread)(const double *values, const uint32_t *rows, size_t count, const double *x,
                           size_t columns, rf_mat out);
+    void (*sweep)(const rf_sweep *sweep);
     /* Subtracts from each of exactly `count` values. */
     void (*shift)(double *x, double origin, size_t count);
     /* The sum of |x|. */

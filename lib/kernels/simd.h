@@ -131,6 +131,7 @@ INLINE void store_pair(rf_vec to, size_t at, pair value)
 void VARIANT(rf_product)(const rf_product *product);
 void VARIANT(rf_precise_product)(const rf_product *product);
 void VARIANT(rf_symmetric_apply)(rf_mat a, const double *x, double *y, size_t size);
+void VARIANT(rf_sweep)(const rf_sweep *sweep);
 void VARIANT(rf_gather)(const rf_gather *gather);
 void VARIANT(rf_center)(const rf_centering *centering);
 

@@ -158,6 +158,7 @@ const rf_kernel_set VARIANT(rf_kernels) = {
     .deviations = deviations,
     .sparse_combine = sparse_combine,
     .sparse_spread = sparse_spread,
+    .sweep = VARIANT(rf_sweep),
     .shift = shift,
     .magnitude = magnitude,
 };

@@ -151,6 +151,7 @@ static regfit_status fit_path(rf_call *call, const regfit_spec *spec, const regf
     rf_narrow(call, call->span, 1.0, 1.0);
     if (spec->l1_ratio == 1.0)
         RF_TRY(add_shrinkage(call, &problem, &fits, &made));
+    RF_TRY(rf_progress(call, 1.0));
     return publish(call->ctx, &made, path);
 }
 

@@ -242,8 +242,8 @@ regfit_status rf_leave_one_out(rf_call *call, rf_problem *problem, rf_lambdas la
     const bool is_smooth = rf_is_smooth(&problem->objective, lambdas.values[0]);
     const bool is_wide =
         rf_problem_route(problem, rows, lambdas.values[0]) != RF_ROUTE_GRAM && features >= rows;
-    if (is_wide && is_smooth && j.constant_weight > 0.0 && rows <= RF_MAX_GRAM
-        && !rf_has_unpenalised(&problem->objective, features))
+    if (is_wide && is_smooth && j.constant_weight > 0.0 && !problem->objective.standardize
+        && rows <= RF_MAX_GRAM && !rf_has_unpenalised(&problem->objective, features))
         RF_TRY(from_dual(call, &j));
     if (!j.card.tallies
         && features

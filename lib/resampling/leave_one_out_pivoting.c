@@ -154,6 +154,7 @@ regfit_status rf_loo_by_pivoting(rf_call *call, const rf_problem *problem, const
                          rf_vec_new(call, size, false), rf_vec_new(call, size, false)};
     for (size_t i = 0; i < rows->count; i++)
         rf_copy(rf_row(w.x, i), rf_row(rows->block, i), size);
+    s.whole.amplification = RF_ERROR_AMPLIFICATION;
     bool has_constant = false;
     for (size_t j = 0; j < size; j++)
         has_constant |= s.whole.norm[j] == 0.0;
@@ -163,8 +164,6 @@ regfit_status rf_loo_by_pivoting(rf_call *call, const rf_problem *problem, const
 
     for (size_t k = 0; k < lambdas.count; k++) {
         s.lambda = lambdas.values[k];
-        s.whole.amplification =
-            rf_is_smooth(objective, s.lambda) ? RF_ERROR_AMPLIFICATION : RF_LASSO_AMPLIFICATION;
         /* Leverages need a tableau with this very l2, and OLS one with every feature. */
         s.whole.is_built &= objective->l1_ratio == 1.0 && s.lambda > 0.0;
         rf_gram_set_lambda(&s.whole, &penalty, s.lambda);

@@ -40,7 +40,9 @@ static regfit_status extend_grid(rf_call *call, const regfit_spec *spec, rf_prob
                               / log10(curve->positions[0] / curve->positions[curve->points - 1]);
     const size_t count =
         (size_t)rf_smaller(rf_larger(round(per_decade), 1.0), MOST_POINTS_PER_DECADE);
-    for (size_t decades = 0; decades < MOST_DECADES && is_at_edge(curve); decades++) {
+    for (size_t decades = 0;
+         decades < MOST_DECADES && is_at_edge(curve) && curve->errors[curve->minimum] > 0.0;
+         decades++) {
         const bool upwards = curve->minimum == 0;
         const double edge = curve->positions[curve->minimum], error = curve->errors[curve->minimum];
         const rf_lambdas decade = upwards ? rf_log_grid(call, 10.0 * edge, edge, count + 1)
@@ -147,6 +149,7 @@ regfit_status rf_tune(rf_call *call, const rf_procedure *procedure, rf_problem *
         RF_TRY(rf_tuned_error(call, procedure, problem, &splits, curve));
     rf_narrow(call, whole, chooses || curve ? 0.95 : 0.0, 1.0);
     if (!chooses && model) {
+        problem->is_fitted_once = !curve && rf_spec_fixes_lambda(spec);
         RF_TRY(rf_spec_lambdas(call, spec, problem, &fixed));
         lambda = fixed.values[0];
     }

@@ -22,7 +22,7 @@ static void set_ridge(rf_call *call, const rf_stepper *s, rf_regression *r)
                    s->leaves_one_out ? rf_constant_penalty_weight(s->problem, s->lambda)
                                      : r->weight);
     for (size_t j = 0; j < r->size; j++) {
-        r->ridge[j] = rf_smaller(s->lambda * penalty.l2[j], RF_LARGEST_PENALTY);
+        r->ridge[j] = rf_penalty_at(s->lambda, penalty.l2[j]);
         r->uncertain_square[j] += r->ridge[j];
     }
     rf_rewind(call, mark);

@@ -32,7 +32,7 @@ static void prepare(solver *s, double lambda)
         terms = rf_larger(terms, 1e-2 * fabs(s->beta[j]) * sqrt(s->square[j]));
     rf_packed_residual(&s->packed, s->beta, &s->work);
     for (size_t j = 0; j < s->packed.count; j++) {
-        const double ridge = rf_smaller(lambda * s->penalty.l2[j], RF_LARGEST_PENALTY);
+        const double ridge = rf_penalty_at(lambda, s->penalty.l2[j]);
         const bool varies = s->square[j] > 0.0;
         s->gradient[j] =
             varies ? rf_packed_dot(&s->packed.columns[j], &s->work) - ridge * s->beta[j] : 0.0;
@@ -61,11 +61,10 @@ static double multiply(solver *s, double lambda)
     for (size_t j = 0; j < packed->count; j++)
         rf_packed_add(packed, &packed->columns[j], s->direction[j], &s->work);
     for (size_t j = 0; j < packed->count; j++)
-        s->product[j] =
-            s->square[j] > 0.0
-                ? rf_packed_dot(&packed->columns[j], &s->work)
-                      + rf_smaller(lambda * s->penalty.l2[j], RF_LARGEST_PENALTY) * s->direction[j]
-                : 0.0;
+        s->product[j] = s->square[j] > 0.0
+                            ? rf_packed_dot(&packed->columns[j], &s->work)
+                                  + rf_penalty_at(lambda, s->penalty.l2[j]) * s->direction[j]
+                            : 0.0;
     return rf_dot(rf_plain(s->direction), rf_plain(s->product), packed->count).hi;
 }
 

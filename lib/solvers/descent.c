@@ -1,234 +1,241 @@
 #include "solvers/descent.h"
 
-#include "core/random.h"
 #include "solvers/active_set.h"
 
 #include <float.h>
 
 /* The first is the promise, with room to spare. */
-static const double L1_TOLERANCE = 8e-8, L2_TOLERANCE = 1e-10, ROUNDING = 16 * DBL_EPSILON;
+static const double L1_TOLERANCE = 9e-8, L2_TOLERANCE = 1e-10, ROUNDING = 16 * DBL_EPSILON;
 
-/* Settling the coefficients that are in the model is wasted while others are this far from in. */
-static const double INNER_GAIN = 1e-2;
+/* How much of the error a correction is to leave: more than single precision could do, since
+ * features that it leaves out may need to move by then. */
+static const double CORRECTION_GAIN = 1e-4;
 
-enum { HISTORY = 5, MOST_SWEEPS = 20000, FINGERPRINT_BITS = 34 };
+/* A feature takes part if its room to spare is under this fraction of the worst violation. */
+static const double NEAR_VIOLATION = 0.3;
 
-typedef struct state {
-    rf_descent *d;
-    rf_residual r;
-    double *inverse_curvature, *inverse_tolerance;
-    size_t *moving, moving_count;   /* the coefficients that are off their kinks */
-    rf_mat betas, residuals, steps; /* of the last sweeps */
-    double sums[HISTORY + 1];
-    size_t sweeps;
-} state;
+/* Far beyond any scaled step. */
+static const double FLOAT_RANGE = 1e15;
 
-static uint64_t fingerprint(const rf_descent *d, size_t c, const rf_residual *probe)
+enum { MOST_STALLS = 6, MOST_CORRECTIONS = 200 };
+
+typedef struct assessment {
+    rf_mat gradients, tolerances;
+    size_t *moving, moving_count;
+    double worst[RF_LANES]; /* violation, in tolerances */
+    double unit[RF_LANES];  /* the largest violation for a column of length 1 */
+} assessment;
+
+void rf_descent_cross(const rf_descent *d, size_t c, rf_mat vectors, double *out)
 {
-    const double print = fabs(rf_packed_dot(&d->packed.columns[c], probe)) / d->l1[c];
-    uint64_t bits = 0;
-    memcpy(&bits, &print, sizeof bits);
-    return (bits >> (DBL_MANT_DIG - FINGERPRINT_BITS)) + 1;
-}
-
-void rf_descent_find_twins(rf_call *call, rf_descent *d)
-{
-    const rf_packed *packed = &d->packed;
-    const rf_arena mark = rf_mark(call);
-    rf_residual probe = {rf_doubles(call, packed->rows), 0.0};
-    rf_random random = {0};
-    for (size_t i = 0; i < packed->rows; i++) {
-        probe.values[i] = (double)(rf_random_next(&random) >> 11) * 0x1p-53 - 0.5;
-        probe.sum += packed->root_weights[i] * probe.values[i];
-    }
-    const size_t slots = (size_t)4 << ilogb((double)packed->count + 1.0);
-    uint64_t *seen = RF_ZEROS(call, uint64_t, slots);
-    for (size_t c = 0; c < packed->count; c++) {
-        d->is_twin[c] = false;
-        if (d->l1[c] == 0.0 || d->l2[c] > 0.0 || isfinite(d->lower[c]) || isfinite(d->upper[c]))
-            continue;
-        const uint64_t print = fingerprint(d, c, &probe);
-        size_t slot = (size_t)rf_random_next(&(rf_random){print}) & (slots - 1);
-        while (seen[slot] && seen[slot] != print)
-            slot = (slot + 1) & (slots - 1);
-        d->is_twin[c] = seen[slot] == print && d->beta[c] == 0.0;
-        seen[slot] = print;
-    }
-    rf_rewind(call, mark);
-}
-
-/* Minimises over one coefficient. Returns how many tolerances its gradient was off. */
-static inline double update(state *s, size_t c)
-{
-    rf_descent *d = s->d;
     const rf_packed_column *x = &d->packed.columns[c];
-    const double pull = rf_packed_dot(x, &s->r) + d->square[c] * d->beta[c];
-    const double shrunk =
-        copysign(rf_larger(fabs(pull) - d->l1[c], 0.0), pull) * s->inverse_curvature[c];
-    const double beta = rf_smaller(rf_larger(shrunk, d->lower[c]), d->upper[c]) + 0.0,
-                 change = beta - d->beta[c];
-    if (change == 0.0)
-        return 0.0;
-    d->beta[c] = beta;
-    rf_packed_add(&d->packed, x, -change, &s->r);
-    return fabs(change) * (d->square[c] + d->l2[c]) * s->inverse_tolerance[c];
+    rf_kernels()->sparse_combine(x->values, x->rows ? x->rows : d->all_rows, x->count, vectors,
+                                 RF_LANES, out);
 }
 
-static bool is_off_kinks(const rf_descent *d, size_t c)
+void rf_descent_restrict(const rf_descent *d, rf_mat vectors)
 {
-    return (d->beta[c] != 0.0 || d->l1[c] == 0.0) && d->beta[c] > d->lower[c]
-           && d->beta[c] < d->upper[c];
-}
-
-/* Recomputes the residual, and lists what must move. Returns the worst violation, in tolerances. */
-static double check(state *s)
-{
-    rf_descent *d = s->d;
-    double terms = d->y_norm, worst = 0.0;
-    for (size_t c = 0; c < d->packed.count; c++)
-        terms += d->beta[c] != 0.0 ? fabs(d->beta[c]) * sqrt(d->square[c]) : 0.0;
-    rf_packed_residual(&d->packed, d->beta, &s->r);
-    s->moving_count = 0;
-    d->kkt_residual = 0.0;
-    for (size_t c = 0; c < d->packed.count; c++) {
-        const double beta = d->beta[c], floor = ROUNDING * terms * sqrt(d->square[c]);
-        const double gradient = rf_packed_dot(&d->packed.columns[c], &s->r) - d->l2[c] * beta;
-        const double up = beta < d->upper[c] ? gradient - rf_slope(d->l1[c], beta, 1.0) : 0.0;
-        const double down = beta > d->lower[c] ? rf_slope(d->l1[c], beta, -1.0) - gradient : 0.0;
-        const double violation = d->square[c] > 0.0 ? rf_larger(rf_larger(up, down), 0.0) : 0.0;
-        s->inverse_tolerance[c] =
-            1.0
-            / (L1_TOLERANCE * d->l1[c] + L2_TOLERANCE * d->l2[c] * fabs(beta) + floor + DBL_MIN);
-        worst = rf_larger(worst, violation * s->inverse_tolerance[c]);
-        if (violation - floor > d->kkt_residual * d->l1[c] && d->l1[c] > 0.0)
-            d->kkt_residual = (violation - floor) / d->l1[c];
-        if (d->square[c] > 0.0 && !d->is_twin[c]
-            && (is_off_kinks(d, c) || violation * s->inverse_tolerance[c] > 0.5))
-            s->moving[s->moving_count++] = c;
+    const double *roots = d->packed.root_weights;
+    double means[RF_LANES] = {0};
+    for (size_t i = 0; d->centered && i < d->packed.rows; i++) {
+        const float *mask = d->corrector.masks[d->corrector.mask_of_row[i]].lane;
+        for (size_t s = 0; s < RF_LANES; s++)
+            means[s] += mask[s] * roots[i] * rf_row(vectors, i).hi[s];
     }
-    return worst;
+    for (size_t s = 0; s < d->sets; s++)
+        means[s] /= d->weights[s];
+    for (size_t i = 0; i < d->packed.rows; i++) {
+        const float *mask = d->corrector.masks[d->corrector.mask_of_row[i]].lane;
+        double *restrict row = rf_row(vectors, i).hi;
+        for (size_t s = 0; s < RF_LANES; s++)
+            row[s] = mask[s] * (row[s] - roots[i] * means[s]);
+    }
 }
 
-static void remember(state *s, size_t slot)
+/* Returns the negated residuals, and adds up the size of the terms in them. */
+static rf_mat find_excess(rf_call *call, const rf_descent *d, double terms[RF_LANES])
 {
-    double *betas = rf_row(s->betas, slot).hi;
-    for (size_t m = 0; m < s->moving_count; m++)
-        betas[m] = s->d->beta[s->moving[m]];
-    memset(betas + s->moving_count, 0,
-           (rf_padded(s->moving_count) - s->moving_count) * sizeof *betas);
-    rf_copy(rf_row(s->residuals, slot), rf_plain(s->r.values), s->d->packed.rows);
-    s->sums[slot] = s->r.sum;
+    const rf_mat excess = rf_mat_reserve(call, d->packed.rows, RF_LANES, false);
+    for (size_t i = 0; i < d->packed.rows; i++)
+        for (size_t s = 0; s < RF_LANES; s++)
+            rf_row(excess, i).hi[s] = -d->packed.y[i];
+    memcpy(terms, d->y_norms, sizeof d->y_norms);
+    for (size_t c = 0; c < d->count; c++) {
+        const rf_packed_column *x = &d->packed.columns[c];
+        const double *beta = rf_row(d->beta, c).hi;
+        double size = 0.0;
+        for (size_t s = 0; s < RF_LANES; s++) {
+            terms[s] += fabs(beta[s]) * rf_row(d->norms, c).hi[s];
+            size += fabs(beta[s]);
+        }
+        if (size > 0.0)
+            rf_kernels()->sparse_spread(x->values, x->rows ? x->rows : d->all_rows, x->count, beta,
+                                        RF_LANES, excess);
+    }
+    rf_descent_restrict(d, excess);
+    return excess;
 }
 
-static double objective(const state *s, const double *betas, const rf_residual *r)
+/* Negative where the gradient has room to spare. */
+static double violation_of(const rf_descent *d, size_t c, size_t s, double gradient)
 {
-    double value = 0.5 * rf_residual_square(&s->d->packed, r);
-    for (size_t m = 0; m < s->moving_count; m++)
-        value += (s->d->l1[s->moving[m]] + 0.5 * s->d->l2[s->moving[m]] * fabs(betas[m]))
-                 * fabs(betas[m]);
-    return value;
+    const double beta = rf_row(d->beta, c).hi[s], l1 = rf_row(d->l1, c).hi[s];
+    const double up = gradient - copysign(l1, beta), down = -copysign(l1, 0.0 - beta) - gradient;
+    if (!d->lower)
+        return rf_larger(up, down);
+    return rf_larger(beta < d->upper[c] ? up : -INFINITY, beta > d->lower[c] ? down : -INFINITY);
 }
 
-/* The weights, adding up to 1, that make the shortest combination of the last steps. */
-static bool mixing_weights(rf_call *call, const state *s, rf_vec weights)
+static void assess(rf_call *call, rf_descent *d, assessment *a)
 {
     const rf_arena mark = rf_mark(call);
-    const rf_mat gram = rf_mat_new(call, HISTORY + 1, HISTORY + 1, false);
-    for (size_t a = 0; a < HISTORY; a++) {
-        const rf_vec step = rf_row(s->steps, a);
-        rf_copy(step, rf_row(s->betas, a + 1), s->moving_count);
-        rf_add_scaled(step, rf_dd_of(-1.0), rf_row(s->betas, a), s->moving_count);
-        for (size_t b = 0; b <= a; b++)
-            rf_row(gram, a).hi[b] = rf_dot(step, rf_row(s->steps, b), s->moving_count).hi
-                                    * (a == b ? 1.0 + 1e-12 : 1.0);
-        rf_row(gram, HISTORY).hi[a] = 1.0;
-    }
-    rf_tableau t = rf_tableau_new(call, HISTORY + 1, false);
-    rf_tableau_reset(&t, gram, HISTORY + 1, NULL);
-    for (size_t a = 0; a < HISTORY && rf_tableau_fetch(&t, a).hi > 0.0; a++)
-        rf_tableau_pivot(&t, a);
-    const double total = -rf_tableau_fetch(&t, HISTORY).hi;
-    for (size_t a = 0; a < HISTORY; a++)
-        weights.hi[a] = rf_tableau_is_active(&t, a) ? t.column.hi[a] / total : 0.0;
-    const bool found = rf_tableau_is_active(&t, HISTORY - 1) && total > 0.0 && isfinite(total);
-    rf_rewind(call, mark);
-    return found;
-}
-
-/* Jumps to the mixture of the last iterates, stopped at the kinks, unless that is worse. */
-static void extrapolate(rf_call *call, state *s)
-{
-    rf_descent *d = s->d;
-    double weights[RF_LANES] = {0};
-    if (!mixing_weights(call, s, rf_plain(weights)))
-        return;
-    const rf_vec betas = rf_row(s->betas, 0);
-    rf_residual r = {rf_row(s->residuals, 0).hi, 0.0};
-    rf_zero(betas, s->moving_count);
-    rf_zero(rf_plain(r.values), d->packed.rows);
-    rf_combine(betas, 1.0, rf_plain(weights), rf_corner(s->betas, 1, 0), s->moving_count, HISTORY);
-    rf_combine(rf_plain(r.values), 1.0, rf_plain(weights), rf_corner(s->residuals, 1, 0),
-               d->packed.rows, HISTORY);
-    for (size_t a = 0; a < HISTORY; a++)
-        r.sum += weights[a] * s->sums[a + 1];
-    for (size_t m = 0; m < s->moving_count; m++) {
-        const size_t c = s->moving[m];
-        const bool crosses = betas.hi[m] * d->beta[c] <= 0.0 && d->l1[c] > 0.0;
-        const double stopped =
-            rf_smaller(rf_larger(crosses ? 0.0 : betas.hi[m], d->lower[c]), d->upper[c]);
-        if (stopped != betas.hi[m])
-            rf_packed_add(&d->packed, &d->packed.columns[c], betas.hi[m] - stopped, &r);
-        betas.hi[m] = stopped;
-    }
-    if (!(objective(s, betas.hi, &r)
-          <= objective(s, rf_row(s->betas, HISTORY).hi, &s->r) * (1.0 + 64 * DBL_EPSILON)))
-        return;
-    for (size_t m = 0; m < s->moving_count; m++)
-        d->beta[s->moving[m]] = betas.hi[m];
-    rf_copy(rf_plain(s->r.values), rf_plain(r.values), d->packed.rows);
-    s->r.sum = r.sum;
-}
-
-static regfit_status settle(rf_call *call, state *s, double goal)
-{
-    for (;;) {
-        remember(s, 0);
-        for (size_t slot = 1; slot <= HISTORY; slot++) {
-            double worst = 0.0;
-            for (size_t m = 0; m < s->moving_count; m++)
-                worst = rf_larger(worst, update(s, s->moving[m]));
-            if (++s->sweeps > MOST_SWEEPS)
-                return RF_IMPRECISE;
-            if (worst <= goal)
-                return REGFIT_OK;
-            remember(s, slot);
+    double terms[RF_LANES], *margins = RF_NEW(call, double, d->count), largest = 0.0;
+    const rf_mat excess = find_excess(call, d, terms);
+    for (size_t s = 0; s < RF_LANES; s++)
+        a->worst[s] = a->unit[s] = d->kkt_residuals[s] = 0.0;
+    for (size_t c = 0; c < d->count; c++) {
+        double products[RF_LANES] = {0}, margin = INFINITY;
+        rf_descent_cross(d, c, excess, products);
+        for (size_t s = 0; s < d->sets; s++) {
+            const double beta = rf_row(d->beta, c).hi[s], l1 = rf_row(d->l1, c).hi[s],
+                         norm = rf_row(d->norms, c).hi[s];
+            const double ridge = rf_row(d->l2, c).hi[s] * beta, floor = ROUNDING * terms[s] * norm;
+            const double gradient = rf_row(a->gradients, c).hi[s] = -products[s] - ridge;
+            const double tolerance = rf_row(a->tolerances, c).hi[s] =
+                L1_TOLERANCE * l1 + L2_TOLERANCE * fabs(ridge) + floor;
+            const double violation = norm > 0.0 ? violation_of(d, c, s, gradient) : -INFINITY;
+            if (!(violation <= a->worst[s] * tolerance))
+                a->worst[s] = violation / tolerance;
+            if (violation - floor > d->kkt_residuals[s] * l1 && l1 > 0.0)
+                d->kkt_residuals[s] = (violation - floor) / l1;
+            a->unit[s] = rf_larger(a->unit[s], violation * d->corrector.scales[c]);
+            margin = rf_smaller(margin, -violation);
         }
-        extrapolate(call, s);
-        RF_TRY(rf_poll(call));
+        margins[c] = margin * d->corrector.scales[c];
     }
+    for (size_t s = 0; s < d->sets; s++)
+        largest = rf_larger(largest, a->unit[s]);
+    a->moving_count = 0;
+
+    for (size_t c = 0; c < d->count; c++) {
+        a->moving[a->moving_count] = c;
+        a->moving_count += margins[c] <= NEAR_VIOLATION * largest;
+    }
+    rf_rewind(call, mark);
+}
+
+static float narrowed(double value)
+{
+    return (float)rf_smaller(rf_larger(value, -FLOAT_RANGE), FLOAT_RANGE);
+}
+
+/* One feature's part of the correction, in steps of `unit` for its column scaled to length 1. */
+static void describe(const rf_descent *d, const assessment *a, size_t c, const double *per_unit,
+                     const double *goals, rf_coordinate *x, rf_lanes *bounds, rf_lanes *weights)
+{
+    const double scale = d->corrector.scales[c];
+    for (size_t s = 0; s < RF_LANES; s++) {
+        const double norm = rf_row(d->norms, c).hi[s] * scale, beta = rf_row(d->beta, c).hi[s];
+        const bool moves = s < d->sets && norm > 0.0 && a->unit[s] > 0.0 && !(d->twins[c] >> s & 1);
+        if (!moves) {
+            x->up.lane[s] = (float)-FLOAT_RANGE;
+            x->down.lane[s] = (float)FLOAT_RANGE;
+            x->inverse.lane[s] = 1.0F;
+            continue;
+        }
+        const double curvature = norm * norm + rf_row(d->l2, c).hi[s] * scale * scale,
+                     inverse = 1.0 / curvature;
+        const double to_step = scale * per_unit[s] * inverse, per_beta = per_unit[s] / scale;
+        const double gradient = rf_row(a->gradients, c).hi[s], l1 = rf_row(d->l1, c).hi[s];
+        x->up.lane[s] = narrowed((gradient - l1) * to_step);
+        x->down.lane[s] = narrowed((gradient + l1) * to_step);
+        x->kink.lane[s] = narrowed(-beta * per_beta);
+        x->keep.lane[s] = (float)(norm * norm * inverse);
+        x->inverse.lane[s] = narrowed(rf_larger(inverse, 1.0 / FLOAT_RANGE));
+        x->mean.lane[s] = (float)(rf_row(d->means, c).hi[s] * sqrt(d->weights[s]) * scale);
+        weights->lane[s] = narrowed(
+            1.0 / rf_larger(goals[s] * rf_row(a->tolerances, c).hi[s] * to_step, 4 * FLT_EPSILON));
+        if (bounds) {
+            bounds[0].lane[s] = narrowed((d->lower[c] - beta) * per_beta);
+            bounds[1].lane[s] = narrowed((d->upper[c] - beta) * per_beta);
+        }
+    }
+}
+
+/* A step to a kink lands on it exactly. */
+static double corrected(const rf_descent *d, size_t c, size_t s, double unit, float change,
+                        const rf_coordinate *x, const rf_lanes *bounds)
+{
+    const double beta = rf_row(d->beta, c).hi[s];
+    if (change == 0.0F)
+        return beta;
+    const double moved =
+        change == x->kink.lane[s] ? 0.0 : beta + change * unit * d->corrector.scales[c];
+    if (!bounds)
+        return moved;
+    return change <= bounds[0].lane[s] || moved < d->lower[c]   ? d->lower[c]
+           : change >= bounds[1].lane[s] || moved > d->upper[c] ? d->upper[c]
+                                                                : moved;
+}
+
+static regfit_status correct(rf_call *call, rf_descent *d, const assessment *a)
+{
+    const size_t count = a->moving_count;
+    const rf_arena mark = rf_mark(call);
+    rf_entries *columns = RF_NEW(call, rf_entries, count);
+    rf_coordinate *coordinates = RF_ZEROS(call, rf_coordinate, count);
+    rf_lanes *bounds = d->lower ? RF_ZEROS(call, rf_lanes, 2 * count) : NULL;
+    rf_lanes *weights = RF_ZEROS(call, rf_lanes, count), *change = RF_NEW(call, rf_lanes, count);
+    double per_unit[RF_LANES], goals[RF_LANES];
+    for (size_t s = 0; s < RF_LANES; s++) {
+        per_unit[s] = 1.0 / a->unit[s];
+        goals[s] = rf_larger(CORRECTION_GAIN * a->worst[s], 1.0);
+    }
+    for (size_t m = 0; m < count; m++) {
+        columns[m] = d->corrector.columns[a->moving[m]];
+        describe(d, a, a->moving[m], per_unit, goals, &coordinates[m],
+                 bounds ? &bounds[2 * m] : NULL, &weights[m]);
+    }
+    RF_TRY(rf_correct(
+        call, &d->corrector,
+        (rf_sweep){
+            .count = count, .columns = columns, .coordinates = coordinates, .bounds = bounds},
+        weights, change));
+    for (size_t m = 0; m < count; m++)
+        for (size_t s = 0; s < d->sets; s++) {
+            if (!isfinite(change[m].lane[s]))
+                return RF_IMPRECISE;
+            rf_row(d->beta, a->moving[m]).hi[s] =
+                corrected(d, a->moving[m], s, a->unit[s], change[m].lane[s], &coordinates[m],
+                          bounds ? &bounds[2 * m] : NULL);
+        }
+    rf_rewind(call, mark);
+    return REGFIT_OK;
 }
 
 regfit_status rf_descent_solve(rf_call *call, rf_descent *d)
 {
-    const size_t count = d->packed.count, rows = d->packed.rows;
     const rf_arena mark = rf_mark(call);
-    state s = {.d = d,
-               .r = {rf_doubles(call, rows), 0.0},
-               .inverse_curvature = RF_NEW(call, double, count),
-               .inverse_tolerance = RF_NEW(call, double, count),
-               .moving = RF_NEW(call, size_t, count),
-               .betas = rf_mat_reserve(call, HISTORY + 1, count, false),
-               .residuals = rf_mat_reserve(call, HISTORY + 1, rows, false),
-               .steps = rf_mat_reserve(call, HISTORY, count, false)};
-    for (size_t c = 0; c < count; c++)
-        s.inverse_curvature[c] = d->square[c] > 0.0 ? 1.0 / (d->square[c] + d->l2[c]) : 0.0;
-    double previous = INFINITY;
-    for (double worst = 0.0; (worst = check(&s)) > 1.0; previous = worst) {
+    assessment a = {.gradients = rf_mat_reserve(call, d->count, RF_LANES, false),
+                    .tolerances = rf_mat_reserve(call, d->count, RF_LANES, false),
+                    .moving = RF_NEW(call, size_t, d->count)};
+    double best = INFINITY;
+    for (size_t corrections = 0, stalls = 0; corrections < MOST_CORRECTIONS && stalls < MOST_STALLS;
+         corrections++) {
+        assess(call, d, &a);
+        double worst = 0.0;
+        for (size_t s = 0; s < d->sets; s++)
+            worst = isnan(worst) ? worst : rf_larger(worst, a.worst[s]);
+        if (worst <= 1.0) {
+            rf_rewind(call, mark);
+            return REGFIT_OK;
+        }
+        stalls = worst < 0.5 * best ? 0 : stalls + 1;
+        best = stalls ? best : worst;
         /* A twin that stays in violation only looked like one. */
-        if (worst >= previous * (1.0 - 1e-6) && worst <= previous * (1.0 + 1e-6))
-            memset(d->is_twin, 0, count * sizeof *d->is_twin);
-        RF_TRY(settle(call, &s, rf_larger(INNER_GAIN * worst, 0.5)));
+        if (stalls == MOST_STALLS / 2)
+            memset(d->twins, 0, d->count);
+        RF_TRY(correct(call, d, &a));
     }
-    rf_rewind(call, mark);
-    return REGFIT_OK;
+    return RF_IMPRECISE;
 }

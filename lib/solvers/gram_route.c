@@ -20,8 +20,8 @@ rf_active_set rf_gram_active_set(rf_call *call, const rf_objective *objective,
 void rf_gram_set_lambda(rf_active_set *set, const rf_penalty *penalty, double lambda)
 {
     for (size_t j = 0; j < set->size; j++) {
-        set->l1[j] = rf_smaller(lambda * penalty->l1[j], RF_LARGEST_PENALTY);
-        set->l2[j] = rf_smaller(lambda * penalty->l2[j], RF_LARGEST_PENALTY);
+        set->l1[j] = rf_penalty_at(lambda, penalty->l1[j]);
+        set->l2[j] = rf_penalty_at(lambda, penalty->l2[j]);
     }
 }
 

@@ -4,7 +4,7 @@
 static const double LARGEST_SCALE = 1e100, SMALLEST_SCALE = 1e-100;
 
 /* An unpenalised feature is this much cheaper than the others in the limit of ridge. */
-static const double UNPENALISED_METRIC = 1e-16;
+static const double UNPENALISED_METRIC = 1e-22;
 
 rf_penalty rf_penalty_reserve(rf_call *call, size_t features)
 {

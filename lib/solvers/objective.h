@@ -17,6 +17,11 @@ typedef struct rf_objective {
 /* Past this a penalty is infinite to any data, and can still be computed with. */
 #define RF_LARGEST_PENALTY 1e290
 
+static inline double rf_penalty_at(double lambda, double unit)
+{
+    return rf_smaller(lambda * unit, RF_LARGEST_PENALTY);
+}
+
 /* For a lambda of 1. Each array has a last 0 for y. */
 typedef struct rf_penalty {
     double *l1, *l2;

@@ -1,10 +1,13 @@
 #include "solvers/problem.h"
 
 #include "core/limits.h"
+#include "data/stream.h"
 
 enum {
     /* Up to here the Gram is cheap whatever the shape. */
     FEW_FEATURES = 128,
+    /* Past here it costs more than the few passes that one LASSO fit takes. */
+    ONE_FIT_FEATURES = 384,
     /* Up to here it is still affordable, so it stands in where a leaner route is awkward. */
     MODEST_FEATURES = 1024,
     /* Past here a LASSO's Grams cost more than its working sets would, and a sparse matrix is
@@ -125,6 +128,9 @@ rf_route rf_problem_route(const rf_problem *problem, size_t rows, double lambda)
         const bool is_dense_solution = problem->objective.l1_ratio == 0.0 || lambda == 0.0;
         if (features <= MODEST_FEATURES && (is_dense_solution || problem->precise))
             return RF_ROUTE_GRAM;
+        if (problem->is_fitted_once && !is_dense_solution && features > ONE_FIT_FEATURES
+            && !problem->total && !problem->parent)
+            return RF_ROUTE_WORKING_SET;
         return features <= rows && features <= (is_sparse ? MODEST_FEATURES : MANY_FEATURES)
                    ? RF_ROUTE_GRAM
                    : RF_ROUTE_WORKING_SET;
@@ -204,16 +210,33 @@ regfit_status rf_problem_moments(rf_call *call, rf_problem *problem, const rf_mo
     return status;
 }
 
+/* A stream refuses values that are too large as they come, so only faint ones are left. */
+static size_t faintest_column(const regfit_stream *stream)
+{
+    size_t faintest = 0;
+    double least = INFINITY;
+    for (const rf_moments *fold = stream->folds; fold < stream->folds + stream->fold_count; fold++)
+        for (size_t j = 0; j < stream->columns; j++)
+            if (fold->magnitude[j] > 0.0 && fold->magnitude[j] < least) {
+                least = fold->magnitude[j];
+                faintest = j;
+            }
+    return faintest;
+}
+
 static regfit_status rescale(rf_call *call, rf_problem *problem)
 {
     const rf_design *design = &problem->design;
-    if (design->data->storage != RF_STREAM)
-        RF_TRY(rf_dataset_check_x(call->ctx, design->data));
-    if (design->data->storage == RF_STREAM || design->basis.scale)
+    if (design->data->storage == RF_STREAM)
         return RF_FAIL(call->ctx, REGFIT_ERROR_LIMIT,
-                       "the values in a column of x are not within a factor %g of 1, and cannot be "
-                       "rescaled",
-                       RF_MAX_MAGNITUDE);
+                       "column %zu has values below a stream's limit of %g",
+                       faintest_column(design->data->stream), 1.0 / RF_MAX_MAGNITUDE);
+    RF_TRY(rf_dataset_check_x(call->ctx, design->data));
+    if (design->basis.scale)
+        return RF_FAIL(
+            call->ctx, REGFIT_ERROR_LIMIT,
+            "a feature differs between sets of rows by more than the limit of a factor %g",
+            RF_MAX_MAGNITUDE);
     return scale_basis(call, problem, false);
 }
 

@@ -25,6 +25,7 @@ typedef struct rf_problem {
     rf_rows rows;
     bool precise;
     bool needs_gram;
+    bool is_fitted_once; /* at one lambda, so that a Gram would serve nothing else */
     bool is_fragile; /* raw powers of inputs so far from 0 that true features may look dependent */
 
     /* Moments are kept, so that a longer grid or the final fit does not read the rows again. */

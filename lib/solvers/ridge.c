@@ -41,7 +41,7 @@ regfit_status rf_ridge_solve(rf_call *call, const rf_ridge_system *system, doubl
     const rf_vec ridge = rf_vec_new(call, y + 1, false),
                  beta = rf_vec_new(call, y, normal->gram.lo);
     for (size_t j = 0; lambda > 0.0 && j < y; j++)
-        ridge.hi[j] = rf_smaller(lambda * system->l2[j], RF_LARGEST_PENALTY);
+        ridge.hi[j] = rf_penalty_at(lambda, system->l2[j]);
     rf_elimination e;
     RF_TRY(rf_eliminate(call, normal, ridge.hi, system->metric, demand->amplification, &e));
     if (e.rank < y && !demand->allows_dependence)

@@ -16,7 +16,7 @@ enum {
     /* Solutions to a scan: enough that its arithmetic outweighs reading X. */
     SCANNED_TOGETHER = 32,
     FEWEST_AHEAD = 3,
-    MOST_AHEAD = 8,
+
     FEWEST_NEWCOMERS = 48,
     URGENCY_BINS = 2048
 };
@@ -29,9 +29,9 @@ typedef struct walker {
     double *earlier;    /* the gradients at `earlier_lambda` */
     double earlier_lambda;
     double *urgency;
-    rf_arena round;
-    rf_mat coefficients, residuals;
-    double offsets[MOST_AHEAD], kkt_residuals[MOST_AHEAD];
+    bool is_waiting; /* for a team to descend with */
+    rf_mat residuals;
+    double offsets[RF_MOST_AHEAD];
 } walker;
 
 typedef struct walk {
@@ -41,6 +41,8 @@ typedef struct walk {
     walker *walkers;
     size_t count, ahead;
     rf_mat weighted, gradients;
+    walker *waiting[RF_SETS_IN_HAND];
+    size_t waiting_count, teams;
 } walk;
 
 /* A penalised feature is taken in if it may be past its threshold, an unpenalised one if it is. */
@@ -79,10 +81,10 @@ static void hand_over(rf_call *call, const walk *w, const walker *self, size_t c
                                       self->working.training,
                                       self->working.count,
                                       self->working.members,
-                                      rf_corner(self->coefficients, 0, k),
+                                      rf_corner(self->working.coefficients, 0, k),
                                       rf_corner(self->residuals, 0, k),
                                       self->offsets[k],
-                                      self->kkt_residuals[k]};
+                                      self->working.kkt_residuals[k]};
         w->sink.take(call, w->sink.user, &solution);
     }
 }
@@ -96,7 +98,7 @@ static void predict_urgency(const walk *w, walker *self, size_t accepted, double
     const double before = last > 0 ? lambdas[last - 1] : self->earlier_lambda;
     const double reach =
         before > lambdas[last]
-            ? rf_smaller((lambdas[last] - coming) / (before - lambdas[last]), MOST_AHEAD)
+            ? rf_smaller((lambdas[last] - coming) / (before - lambdas[last]), RF_MOST_AHEAD)
             : 0.0;
     for (size_t j = 0; j < w->problem->design.features; j++) {
         const double *gradients = rf_row(w->gradients, j).hi + self->column;
@@ -143,19 +145,48 @@ static void choose_members(rf_call *call, const walk *w, walker *self, bool may_
             working->is_member[j] = true;
 }
 
+static regfit_status solve_round(rf_call *call, const walk *w, walker *const *team, size_t count)
+{
+    rf_working_set *sets[RF_LANES] = {0};
+    for (size_t s = 0; s < count; s++)
+        sets[s] = &team[s]->working;
+    RF_TRY(rf_working_sets_solve(call, sets, count));
+    for (size_t s = 0; s < count; s++) {
+        rf_arena *outer = rf_switch_arena(call, &sets[s]->round);
+        team[s]->residuals = rf_column_residuals(
+            call, w->problem, sets[s]->training, sets[s]->members, sets[s]->count,
+            sets[s]->coefficients, team[s]->ahead, team[s]->offsets);
+        rf_switch_arena(call, outer);
+    }
+    return REGFIT_OK;
+}
+
 static regfit_status try_ahead(rf_call *call, const walk *w, walker *self)
 {
-    rf_working_set *working = &self->working;
-    const rf_lambdas lambdas = {w->lambdas.values + self->next, self->ahead};
-    rf_arena *outer = rf_switch_arena(call, &self->round);
-    const regfit_status status =
-        rf_working_set_solve(call, working, lambdas, &self->coefficients, self->kkt_residuals);
-    if (status == REGFIT_OK)
-        self->residuals =
-            rf_column_residuals(call, w->problem, working->training, working->members,
-                                working->count, self->coefficients, self->ahead, self->offsets);
-    rf_switch_arena(call, outer);
-    return status;
+    self->working.lambdas = (rf_lambdas){w->lambdas.values + self->next, self->ahead};
+    self->is_waiting = rf_working_set_needs_descent(&self->working);
+    return self->is_waiting ? REGFIT_OK : solve_round(call, w, &self, 1);
+}
+
+static regfit_status run_team(rf_call *call, void *argument, size_t team)
+{
+    const walk *w = argument;
+    const size_t first = rf_part_start(w->waiting_count, team, w->teams);
+    return solve_round(call, w, w->waiting + first,
+                       rf_part_start(w->waiting_count, team + 1, w->teams) - first);
+}
+
+static regfit_status run_teams(rf_call *call, walk *w, size_t threads)
+{
+    w->waiting_count = 0;
+    for (walker *self = w->walkers; self < w->walkers + w->count; self++) {
+        if (self->is_waiting)
+            w->waiting[w->waiting_count++] = self;
+        self->is_waiting = false;
+    }
+    w->teams =
+        rf_min(rf_max(threads, (w->waiting_count + RF_LANES - 1) / RF_LANES), w->waiting_count);
+    return rf_parallel(call, threads, w->teams, run_team, w);
 }
 
 static void begin(rf_call *call, const walk *w, walker *self)
@@ -184,8 +215,9 @@ static regfit_status advance(rf_call *call, void *argument, size_t index)
     const size_t accepted = count_optimal(w, self), next = self->next + accepted;
     const size_t ahead =
         rf_min(accepted ? w->ahead : (self->ahead + 1) / 2, w->lambdas.count - next);
+    const bool was_alone = self->ahead == 1;
     hand_over(call, w, self, accepted);
-    rf_arena_clear(call, &self->round);
+    rf_arena_clear(call, &self->working.round);
     if (ahead > 0)
         predict_urgency(w, self, accepted, w->lambdas.values[next + ahead - 1]);
     self->next = next;
@@ -194,7 +226,8 @@ static regfit_status advance(rf_call *call, void *argument, size_t index)
         rf_arena_clear(call, &self->working.store);
         return REGFIT_OK;
     }
-    choose_members(call, w, self, accepted > 0);
+    /* Dropping zeros keeps the last solution, so at one lambda the objective still only falls. */
+    choose_members(call, w, self, accepted > 0 || was_alone);
     return try_ahead(call, w, self);
 }
 
@@ -226,6 +259,7 @@ static regfit_status run_rounds(rf_call *call, walk *w)
         const double fraction = (double)done / (double)(w->count * w->lambdas.count);
         rf_narrow(call, whole, fraction * fraction, fraction * fraction);
         RF_TRY(rf_parallel(call, threads, w->count, advance, w));
+        RF_TRY(run_teams(call, w, threads));
         const size_t width = gather_residuals(w);
         if (width == 0)
             return REGFIT_OK;
@@ -239,15 +273,15 @@ regfit_status rf_working_set_paths(rf_call *call, const rf_problem *problem,
 {
     const size_t features = problem->design.features;
     const size_t ahead = rf_min(
-        rf_min(rf_max(SCANNED_TOGETHER / set_count, FEWEST_AHEAD), MOST_AHEAD), lambdas.count);
-    walk w = {problem,
-              lambdas,
-              sink,
-              RF_ZEROS(call, walker, set_count),
-              set_count,
-              ahead,
-              rf_mat_new(call, problem->design.data->rows, set_count * ahead, false),
-              rf_mat_reserve(call, features, set_count * ahead, false)};
+        rf_min(rf_max(SCANNED_TOGETHER / set_count, FEWEST_AHEAD), RF_MOST_AHEAD), lambdas.count);
+    walk w = {.problem = problem,
+              .lambdas = lambdas,
+              .sink = sink,
+              .walkers = RF_ZEROS(call, walker, set_count),
+              .count = set_count,
+              .ahead = ahead,
+              .weighted = rf_mat_new(call, problem->design.data->rows, set_count * ahead, false),
+              .gradients = rf_mat_reserve(call, features, set_count * ahead, false)};
     for (size_t s = 0; s < set_count; s++) {
         w.walkers[s].working = rf_working_set_new(call, problem, &sets[s]);
         w.walkers[s].doubt = RF_NEW(call, double, features);
@@ -256,7 +290,7 @@ regfit_status rf_working_set_paths(rf_call *call, const rf_problem *problem,
     }
     const regfit_status status = run_rounds(call, &w);
     for (size_t s = 0; s < set_count; s++) {
-        rf_arena_clear(call, &w.walkers[s].round);
+        rf_arena_clear(call, &w.walkers[s].working.round);
         rf_arena_clear(call, &w.walkers[s].working.store);
     }
     return status;

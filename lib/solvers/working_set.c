@@ -1,7 +1,5 @@
 #include "solvers/working_set.h"
 
-#include "solvers/descent.h"
-
 enum {
     /* A LASSO has fewer non-zeros than rows, so a dense working set past this is an elastic net
      * with much ridge in it, which descent solves quickly. */
@@ -29,10 +27,11 @@ rf_working_set rf_working_set_new(rf_call *call, const rf_problem *problem,
                         .beta = rf_doubles(call, features),
                         .rate = rf_doubles(call, features),
                         .members = RF_NEW(call, size_t, features)};
-    w.tableau_limit = problem->precise ? LARGEST_TABLEAU
-                      : prefers_descent
-                          ? SPARSE_TABLEAU
-                          : rf_min(rf_max(MEMBERS_PER_ROW * rows, SMALL_TABLEAU), LARGEST_TABLEAU);
+    w.tableau_limit = LARGEST_TABLEAU;
+    if (!problem->precise && prefers_descent)
+        w.tableau_limit = SPARSE_TABLEAU;
+    else if (!problem->precise && problem->objective.l1_ratio < 1.0)
+        w.tableau_limit = rf_min(rf_max(MEMBERS_PER_ROW * rows, SMALL_TABLEAU), LARGEST_TABLEAU);
     rf_penalty_set(&w.penalty, &problem->objective, training->square, features, training->total);
     for (size_t j = 0; j < features; j++)
         w.beta[j] = rf_resting_value(problem->objective.lower, problem->objective.upper, j);
@@ -76,7 +75,8 @@ static void grow(rf_call *call, rf_working_set *w, size_t size)
 {
     const rf_active_set old = w->set;
     const size_t *old_slots = w->slots;
-    w->capacity = rf_max(SMALLEST_CAPACITY, rf_min(2 * w->count, w->problem->design.features));
+    w->capacity =
+        rf_max(SMALLEST_CAPACITY, rf_min(w->count + w->count / 2, w->problem->design.features));
     w->slots = RF_NEW(call, size_t, w->capacity);
     w->set = rf_active_set_new(call, w->capacity, false);
     w->set.y_norm = sqrt(w->training->square[w->problem->design.features]);
@@ -181,106 +181,87 @@ static regfit_status update_slots(rf_call *call, rf_working_set *w)
     return REGFIT_OK;
 }
 
-static double scaled(double lambda, double unit)
+static regfit_status solve_by_tableau(rf_call *call, rf_working_set *w)
 {
-    return rf_smaller(lambda * unit, RF_LARGEST_PENALTY);
-}
-
-static regfit_status solve_by_tableau(rf_call *call, rf_working_set *w, rf_lambdas lambdas,
-                                      rf_mat coefficients, double *kkt_residuals)
-{
+    const rf_lambdas lambdas = w->lambdas;
     RF_TRY(w->problem->precise ? start_precisely(call, w) : update_slots(call, w));
     rf_active_set *set = &w->set;
     for (size_t k = 0; k < lambdas.count; k++) {
         for (size_t s = 0; s < set->size; s++)
             if (w->slots[s] != RF_VACANT) {
-                set->l1[s] = scaled(lambdas.values[k], w->penalty.l1[w->slots[s]]);
-                set->l2[s] = scaled(lambdas.values[k], w->penalty.l2[w->slots[s]]);
+                set->l1[s] = rf_penalty_at(lambdas.values[k], w->penalty.l1[w->slots[s]]);
+                set->l2[s] = rf_penalty_at(lambdas.values[k], w->penalty.l2[w->slots[s]]);
             }
         RF_TRY(rf_active_set_solve(call, set));
         for (size_t s = 0; s < set->size; s++)
             if (w->slots[s] != RF_VACANT)
                 w->beta[w->slots[s]] = set->beta.hi[s];
         for (size_t c = 0; c < w->count; c++)
-            rf_row(coefficients, c).hi[k] = w->beta[w->members[c]];
-        kkt_residuals[k] = set->kkt_residual;
+            rf_row(w->coefficients, c).hi[k] = w->beta[w->members[c]];
+        w->kkt_residuals[k] = set->kkt_residual;
     }
     return REGFIT_OK;
 }
 
-/* Between changes of its non-zeros a LASSO's path is straight, so the last stretch is carried on.
- */
-static void aim_descent(const rf_working_set *w, rf_descent *d, double lambda)
-{
-    for (size_t c = 0; c < w->count; c++) {
-        const size_t j = w->members[c];
-        const double guess = w->beta[j] + w->rate[j] * (lambda - w->lambda);
-        d->beta[c] =
-            rf_smaller(rf_larger(guess * w->beta[j] > 0.0 ? guess : 0.0, d->lower[c]), d->upper[c]);
-        d->l1[c] = scaled(lambda, w->penalty.l1[j]);
-        d->l2[c] = scaled(lambda, w->penalty.l2[j]);
-    }
-}
-
-static regfit_status solve_by_descent(rf_call *call, rf_working_set *w, rf_lambdas lambdas,
-                                      rf_mat coefficients, double *kkt_residuals)
-{
-    const rf_objective *objective = &w->problem->objective;
-    const rf_mat arrays = rf_mat_reserve(call, 6, w->count, false);
-    rf_descent d = {rf_pack(call, &w->problem->design, w->training, w->members, w->count),
-                    rf_row(arrays, 0).hi,
-                    rf_row(arrays, 1).hi,
-                    rf_row(arrays, 2).hi,
-                    rf_row(arrays, 3).hi,
-                    rf_row(arrays, 4).hi,
-                    sqrt(w->training->square[w->problem->design.features]),
-                    rf_row(arrays, 5).hi,
-                    RF_NEW(call, bool, w->count),
-                    0.0};
-    for (size_t c = 0; c < w->count; c++) {
-        d.square[c] = w->training->square[w->members[c]];
-        d.lower[c] = objective->lower ? objective->lower[w->members[c]] : -INFINITY;
-        d.upper[c] = objective->lower ? objective->upper[w->members[c]] : INFINITY;
-    }
-    for (size_t k = 0; k < lambdas.count; k++) {
-        const double lambda = lambdas.values[k];
-        aim_descent(w, &d, lambda);
-        if (k == 0)
-            rf_descent_find_twins(call, &d);
-        RF_TRY(rf_descent_solve(call, &d));
-        for (size_t c = 0; c < w->count; c++) {
-            const size_t j = w->members[c];
-            if (lambda < w->lambda)
-                w->rate[j] = (d.beta[c] - w->beta[j]) / (lambda - w->lambda);
-            w->beta[j] = rf_row(coefficients, c).hi[k] = d.beta[c];
-        }
-        w->lambda = lambda;
-        kkt_residuals[k] = d.kkt_residual;
-    }
-    return REGFIT_OK;
-}
-
-regfit_status rf_working_set_solve(rf_call *call, rf_working_set *w, rf_lambdas lambdas,
-                                   rf_mat *coefficients, double *kkt_residuals)
+static void list_members(rf_working_set *w)
 {
     w->count = 0;
     for (size_t j = 0; j < w->problem->design.features; j++) {
         w->members[w->count] = j;
         w->count += w->is_member[j];
     }
-    *coefficients = rf_mat_new(call, w->count, lambdas.count, false);
+}
+
+bool rf_working_set_needs_descent(rf_working_set *w)
+{
+    list_members(w);
+    return w->count > w->tableau_limit;
+}
+
+static void begin_round(rf_call *call, rf_working_set *w)
+{
+    list_members(w);
+    rf_arena *outer = rf_switch_arena(call, &w->round);
+    w->coefficients = rf_mat_new(call, w->count, w->lambdas.count, false);
+    rf_switch_arena(call, outer);
+}
+
+static regfit_status descend(rf_call *call, rf_working_set *const *team, size_t count)
+{
     const rf_arena mark = rf_mark(call);
-    if (w->count > w->tableau_limit) {
-        rf_arena_clear(call, &w->store);
-        w->has_tableau = false;
-        const regfit_status status =
-            solve_by_descent(call, w, lambdas, *coefficients, kkt_residuals);
-        rf_rewind(call, mark);
-        if (status != RF_IMPRECISE || w->count > LARGEST_TABLEAU)
-            return status;
-        w->tableau_limit = LARGEST_TABLEAU;
-    }
-    RF_TRY(solve_by_tableau(call, w, lambdas, *coefficients, kkt_residuals));
+    const regfit_status status = rf_working_sets_descend(call, team, count);
     rf_rewind(call, mark);
-    return REGFIT_OK;
+    return status;
+}
+
+regfit_status rf_working_sets_solve(rf_call *call, rf_working_set *const *team, size_t count)
+{
+    const size_t features = team[0]->problem->design.features;
+    for (size_t s = 1; s < count; s++)
+        for (size_t j = 0; j < features; j++)
+            team[0]->is_member[j] |= team[s]->is_member[j];
+    for (size_t s = 0; s < count; s++) {
+        if (s > 0)
+            memcpy(team[s]->is_member, team[0]->is_member, features * sizeof(bool));
+        begin_round(call, team[s]);
+    }
+    if (team[0]->count <= team[0]->tableau_limit)
+        return solve_by_tableau(call, team[0]);
+
+    for (size_t s = 0; s < count; s++) {
+        rf_arena_clear(call, &team[s]->store);
+        team[s]->has_tableau = false;
+    }
+    regfit_status status = descend(call, team, count);
+    /* Sets that differ too much to share their columns go alone, and the tableau has the last word.
+     */
+    for (size_t s = 0; status == RF_IMPRECISE && s < count; s++) {
+        regfit_status alone = count > 1 ? descend(call, &team[s], 1) : status;
+        if (alone == RF_IMPRECISE && team[s]->count <= LARGEST_TABLEAU) {
+            team[s]->tableau_limit = LARGEST_TABLEAU;
+            alone = solve_by_tableau(call, team[s]);
+        }
+        RF_TRY(alone);
+    }
+    return status == RF_IMPRECISE ? REGFIT_OK : status;
 }

@@ -1,0 +1,127 @@
+/* Packing the columns that several training sets share. */
+#include "core/random.h"
+#include "solvers/descent.h"
+
+#include <float.h>
+
+enum { MASK_COUNT = 1 << RF_LANES, FINGERPRINT_BITS = 34 };
+
+bool rf_descent_can_share(const rf_weighting *const *sets, size_t count, size_t rows)
+{
+    for (size_t i = 0; i < rows; i++) {
+        double common = 0.0;
+        for (size_t s = 0; s < count; s++) {
+            if (sets[s]->weights[i] > 0.0 && common > 0.0 && sets[s]->weights[i] != common)
+                return false;
+            common = rf_larger(common, sets[s]->weights[i]);
+        }
+    }
+    return true;
+}
+
+static void make_corrector(rf_call *call, rf_descent *d)
+{
+    rf_corrector *corrector = &d->corrector;
+    rf_entry *entries = RF_NEW(call, rf_entry, (size_t)d->packed.entries);
+    corrector->columns = RF_NEW(call, rf_entries, d->count);
+    corrector->scales = RF_NEW(call, double, d->count);
+    for (size_t c = 0; c < d->count; c++) {
+        const rf_packed_column *x = &d->packed.columns[c];
+        double norm = 0.0;
+        for (size_t s = 0; s < d->sets; s++)
+            norm = rf_larger(norm, rf_row(d->norms, c).hi[s]);
+        const double scale = corrector->scales[c] = norm > 0.0 ? 1.0 / norm : 0.0;
+        corrector->columns[c] = (rf_entries){entries, x->count};
+        for (size_t e = 0; e < x->count; e++)
+            *entries++ =
+                (rf_entry){(float)(x->values[e] * scale), x->rows ? x->rows[e] : (uint32_t)e};
+    }
+    corrector->masks = RF_NEW(call, rf_lanes, MASK_COUNT);
+    for (size_t mask = 0; mask < MASK_COUNT; mask++)
+        for (size_t s = 0; s < RF_LANES; s++)
+            corrector->masks[mask].lane[s] = (float)(mask >> s & 1);
+}
+
+rf_descent rf_descent_new(rf_call *call, const rf_design *design, const rf_weighting *const *sets,
+                          size_t set_count, const size_t *features, size_t count)
+{
+    const size_t rows = design->data->rows;
+    uint32_t *all_rows = RF_NEW(call, uint32_t, rows);
+    rf_descent d = {.sets = set_count,
+                    .count = count,
+                    .l1 = rf_mat_new(call, count, RF_LANES, false),
+                    .l2 = rf_mat_new(call, count, RF_LANES, false),
+                    .beta = rf_mat_new(call, count, RF_LANES, false),
+                    .all_rows = all_rows,
+                    .centered = sets[0]->centered,
+                    .norms = rf_mat_new(call, count, RF_LANES, false),
+                    .means = rf_mat_new(call, count, RF_LANES, false),
+                    .twins = RF_ZEROS(call, uint8_t, count),
+                    .corrector = {.rows = rows, .mask_of_row = RF_ZEROS(call, uint8_t, rows)}};
+    /* The first set's means are near enough to all the others' to take out what would cancel. */
+    rf_weighting shared = *sets[0];
+    shared.weights = rf_doubles(call, rows);
+    shared.centered = false;
+    for (size_t s = 0; s < set_count; s++) {
+        d.weights[s] = sets[s]->total;
+        d.y_norms[s] = sqrt(sets[s]->square[design->features]);
+        for (size_t i = 0; i < rows; i++) {
+            all_rows[i] = (uint32_t)i;
+            shared.weights[i] = rf_larger(shared.weights[i], sets[s]->weights[i]);
+            d.corrector.mask_of_row[i] |= (uint8_t)((sets[s]->weights[i] > 0.0) << s);
+        }
+        for (size_t c = 0; c < count; c++)
+            rf_row(d.norms, c).hi[s] = sqrt(sets[s]->square[features[c]]);
+    }
+    d.packed = rf_pack(call, design, &shared, features, count);
+    make_corrector(call, &d);
+
+    const rf_arena mark = rf_mark(call);
+    const rf_mat shares = rf_mat_new(call, rows, RF_LANES, false);
+    for (size_t i = 0; d.centered && i < rows; i++)
+        for (size_t s = 0; s < set_count; s++)
+            rf_row(shares, i).hi[s] =
+                (d.corrector.mask_of_row[i] >> s & 1) * d.packed.root_weights[i] / d.weights[s];
+    for (size_t c = 0; d.centered && c < count; c++)
+        rf_descent_cross(&d, c, shares, rf_row(d.means, c).hi);
+    rf_rewind(call, mark);
+    return d;
+}
+
+/* Interchangeable columns have the same product with a random vector, but for its sign, once that
+ * is divided by their penalty. */
+void rf_descent_find_twins(rf_call *call, rf_descent *d)
+{
+    if (d->lower)
+        return;
+    const rf_arena mark = rf_mark(call);
+    const rf_mat probe = rf_mat_new(call, d->packed.rows, RF_LANES, false);
+    rf_random random = {0};
+    for (size_t i = 0; i < d->packed.rows; i++) {
+        const double value = (double)(rf_random_next(&random) >> 11) * 0x1p-53 - 0.5;
+        for (size_t s = 0; s < d->sets; s++)
+            rf_row(probe, i).hi[s] = value;
+    }
+    rf_descent_restrict(d, probe);
+    const size_t slots = (size_t)4 << ilogb((double)d->count + 1.0);
+    uint64_t *seen = RF_ZEROS(call, uint64_t, slots * d->sets);
+    for (size_t c = 0; c < d->count; c++) {
+        double products[RF_LANES] = {0};
+        rf_descent_cross(d, c, probe, products);
+        for (size_t s = 0; s < d->sets; s++) {
+            if (rf_row(d->l1, c).hi[s] == 0.0 || rf_row(d->l2, c).hi[s] > 0.0)
+                continue;
+            const double ratio = fabs(products[s]) / rf_row(d->l1, c).hi[s];
+            uint64_t print = 0, *table = seen + s * slots;
+            memcpy(&print, &ratio, sizeof print);
+            print = (print >> (DBL_MANT_DIG - FINGERPRINT_BITS)) + 1;
+            size_t slot = (size_t)rf_random_next(&(rf_random){print}) & (slots - 1);
+            while (table[slot] && table[slot] != print)
+                slot = (slot + 1) & (slots - 1);
+            d->twins[c] |=
+                (uint8_t)((table[slot] == print && rf_row(d->beta, c).hi[s] == 0.0) << s);
+            table[slot] = print;
+        }
+    }
+    rf_rewind(call, mark);
+}
