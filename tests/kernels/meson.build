@@ -1,4 +1,4 @@
-foreach name : ['blocks', 'products', 'sparse', 'tridiagonal', 'vectors']
+foreach name : ['blocks', 'products', 'sparse', 'sweep', 'tridiagonal', 'vectors']
   suites += {
     'kernels-' + name: {
       'sources': files(name + '.c', 'operands.c'),
