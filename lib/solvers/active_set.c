@@ -7,8 +7,11 @@
 
 #include <float.h>
 
-/* Of the two penalties' own gradients: well inside the promised 1e-7. */
-static const double L1_TOLERANCE = 1e-9, L2_TOLERANCE = 1e-12;
+/* Of the two penalties' own gradients. They are far inside the promised 1e-7 because the
+ * amplification multiplies them. The last is for rounds with a lagging tableau, where ridge keeps
+ * the amplification low. */
+static const double L1_TOLERANCE = 1e-11, PRECISE_L1_TOLERANCE = 1e-14, L2_TOLERANCE = 1e-12,
+                    LAGGING_TOLERANCE = 1e-9;
 
 /* The rounding error of a gradient, relative to the size of its terms. */
 static const double PLAIN_ROUNDING = 8 * DBL_EPSILON, PRECISE_ROUNDING = 1e-29;
@@ -147,13 +150,14 @@ static rf_dd smooth_gradient(const rf_active_set *set, size_t j)
 static bool assess(rf_active_set *set, bool is_new_problem)
 {
     const double noise = rounding(set);
+    const double l1_tolerance = set->tableau.precise ? PRECISE_L1_TOLERANCE : L1_TOLERANCE;
     bool is_optimal = true;
     double worst = 0.0;
     for (size_t j = 0; j < set->size; j++) {
         const double l1 = set->l1[j], floor = noise * set->norm[j];
         if (is_new_problem || isfinite(set->tolerance[j]))
             set->tolerance[j] =
-                L1_TOLERANCE * l1 + L2_TOLERANCE * set->l2[j] * fabs(set->beta.hi[j]) + floor;
+                l1_tolerance * l1 + L2_TOLERANCE * set->l2[j] * fabs(set->beta.hi[j]) + floor;
         rf_active_set_bound(set, j);
         const rf_dd gradient = smooth_gradient(set, j);
         double violation = 0.0;
@@ -168,7 +172,8 @@ static bool assess(rf_active_set *set, bool is_new_problem)
             const double beyond = rf_larger(gradient.hi - set->high[j], set->low[j] - gradient.hi);
             violation = isfinite(beyond) ? beyond + set->tolerance[j] : 0.0;
         }
-        is_optimal &= violation <= 2.0 * set->tolerance[j];
+        const bool lags = set->l2[j] != set->built_l2[j] && !set->tableau.precise;
+        is_optimal &= violation <= 2.0 * set->tolerance[j] + (lags ? LAGGING_TOLERANCE * l1 : 0.0);
         if (violation - floor > worst * l1 && l1 > 0.0)
             worst = (violation - floor) / l1;
     }

@@ -10,7 +10,7 @@
 /* A feature's urgency is its gradient over the one at which it would enter the model. */
 static const double JOINING_URGENCY = 0.93, STAYING_URGENCY = 0.85;
 
-static const double KKT_TOLERANCE = 1e-9, ROUNDING = 8 * DBL_EPSILON;
+static const double ROUNDING = 8 * DBL_EPSILON;
 
 enum {
     /* Solutions to a scan: enough that its arithmetic outweighs reading X. */
@@ -53,8 +53,7 @@ static double urgency_of(const walk *w, const walker *self, size_t j, double gra
                  l1 = lambda * self->working.penalty.l1[j];
     if (self->working.training->square[j] == 0.0)
         return 0.0;
-    return l1 > 0.0 ? (pull + self->doubt[j]) / (l1 * (1.0 + KKT_TOLERANCE))
-                    : pull / (self->doubt[j] + DBL_MIN);
+    return l1 > 0.0 ? (pull + self->doubt[j]) / l1 : pull / (self->doubt[j] + DBL_MIN);
 }
 
 /* How many of the solutions just tried are optimal among all the features. */
