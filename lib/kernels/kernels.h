@@ -84,8 +84,8 @@ typedef struct rf_entries {
     size_t count;
 } rf_entries;
 
-/* With pull = column'residuals - mean sum, and smooth = keep from + inverse pull, a coordinate's
- * minimum is the middle one of smooth + up, kink and smooth + down. */
+/* Before relaxation, with pull = column'residuals - mean sum, and smooth = keep from + inverse
+ * pull, a coordinate's minimum is the middle one of smooth + up, kink and smooth + down. */
 typedef struct rf_coordinate {
     rf_lanes up, down, kink, keep, inverse, mean;
 } rf_coordinate;

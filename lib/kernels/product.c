@@ -46,7 +46,15 @@ INLINE void tile(const rf_product *p, place at, const int rows, const int vector
     const ptrdiff_t step = p->a.step;
     const size_t stride = p->b.stride;
     const double *b = p->b.hi + at.column;
+    /* A scan reads A once, from memory, so a later tile's rows are asked for meanwhile. The address
+     * may lie past the end of A, which is why it is not a pointer. */
+    const ptrdiff_t later = step == 1 ? TILE_ROWS * p->a.row : p->a.row * 2 * RF_LANES;
+    const uintptr_t ahead = (uintptr_t)a[0] + (uintptr_t)later * sizeof(double);
+    const uintptr_t pace = (uintptr_t)(step == 1 ? TILE_ROWS : step) * sizeof(double);
     for (size_t k = at.first; k < at.last; k++) {
+        if (rows > 1)
+            __builtin_prefetch((const void *)(ahead + k * pace), 0,
+                               2); // NOLINT(performance-no-int-to-ptr)
         UNROLL
         for (int r = 0; r < rows; r++) {
             const vector left = splat(a[r][(ptrdiff_t)k * step]);
