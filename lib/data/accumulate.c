@@ -40,7 +40,8 @@ static chunk chunk_new(rf_call *call, const pass *job, size_t first_cell, size_t
                        size_t rows)
 {
     const size_t size = job->design->features + 1;
-    const size_t fitting = CHUNK_DOUBLES / (rf_padded(size) * cell_count * (job->precise ? 2 : 1));
+    const size_t fitting =
+        CHUNK_DOUBLES / rf_max(rf_padded(size) * cell_count * (job->precise ? 2 : 1), 1);
     const size_t depth = size >= MANY_FEATURES ? MOST_BLOCK_ROWS - RF_LANES
                                                : rf_min(rf_max(fitting, FEWEST_BLOCK_ROWS),
                                                         MOST_BLOCK_ROWS - RF_LANES);
@@ -233,7 +234,7 @@ regfit_status rf_accumulate(rf_call *call, const rf_design *design, const rf_cel
     job.groups = job.by_row                          ? count
                  : design->features >= MANY_FEATURES ? rf_min(threads, count)
                                                      : 1;
-    job.parts = rf_max(rf_min(threads / job.groups, cells->rows.count), 1);
+    job.parts = rf_max(rf_min(threads / rf_max(job.groups, 1), cells->rows.count), 1);
     if (job.parts > 1) {
         job.moments = RF_NEW(call, rf_moments, job.parts * count);
         for (size_t k = 0; k < job.parts * count; k++)

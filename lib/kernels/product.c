@@ -53,8 +53,8 @@ INLINE void tile(const rf_product *p, place at, const int rows, const int vector
     const uintptr_t pace = (uintptr_t)(step == 1 ? TILE_ROWS : step) * sizeof(double);
     for (size_t k = at.first; k < at.last; k++) {
         if (rows > 1)
-            __builtin_prefetch((const void *)(ahead + k * pace), 0,
-                               2); // NOLINT(performance-no-int-to-ptr)
+            // NOLINTNEXTLINE(performance-no-int-to-ptr)
+            __builtin_prefetch((const void *)(ahead + k * pace), 0, 2);
         UNROLL
         for (int r = 0; r < rows; r++) {
             const vector left = splat(a[r][(ptrdiff_t)k * step]);

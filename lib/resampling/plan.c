@@ -222,20 +222,20 @@ regfit_status regfit_plan_new_fold_ids(regfit_context *ctx, const int64_t *fold_
 
 /* Copies one side of the splits, with each split's rows in order. */
 static regfit_status read_side(rf_call *call, const regfit_plan *plan, const char *name,
-                               const size_t *offsets, const size_t *rows, size_t **own_offsets,
+                               const size_t *offsets, const size_t *rows, size_t *own_offsets,
                                size_t **own_rows)
 {
     if (!offsets || !rows)
         return RF_INVALID(call->ctx, "%s%s is NULL", name, offsets ? "" : "_offsets");
-    *own_offsets = RF_ZEROS(call, size_t, plan->folds + 1);
+
     for (size_t s = 0; s < plan->folds; s++) {
         if (offsets[s + 1] <= offsets[s] || offsets[s + 1] > PTRDIFF_MAX / sizeof *rows)
             return RF_INVALID(call->ctx,
                               "%s_offsets goes from %zu to %zu at split %zu, which must have rows",
                               name, offsets[s], offsets[s + 1], s);
-        (*own_offsets)[s + 1] = offsets[s + 1] - offsets[0];
+        own_offsets[s + 1] = offsets[s + 1] - offsets[0];
     }
-    *own_rows = RF_NEW(call, size_t, (*own_offsets)[plan->folds]);
+    *own_rows = RF_NEW(call, size_t, own_offsets[plan->folds]);
     for (size_t s = 0; s < plan->folds; s++) {
         for (size_t at = offsets[s]; at < offsets[s + 1]; at++) {
             if (rows[at] >= plan->rows)
@@ -244,7 +244,7 @@ static regfit_status read_side(rf_call *call, const regfit_plan *plan, const cha
                                   name, rows[at], at, s, plan->rows);
             (*own_rows)[at - offsets[0]] = rows[at];
         }
-        rf_sort_rows(*own_rows + (*own_offsets)[s], offsets[s + 1] - offsets[s]);
+        rf_sort_rows(*own_rows + own_offsets[s], offsets[s + 1] - offsets[s]);
     }
     return REGFIT_OK;
 }
@@ -289,8 +289,10 @@ static size_t *as_fold_ids(rf_call *call, const regfit_plan *plan, size_t *folds
 static regfit_status new_explicit(rf_call *call, regfit_plan *made, const size_t *const sides[4],
                                   regfit_plan **plan)
 {
-    RF_TRY(read_side(call, made, "train", sides[0], sides[1], &made->train_offsets, &made->train));
-    RF_TRY(read_side(call, made, "test", sides[2], sides[3], &made->test_offsets, &made->test));
+    made->train_offsets = RF_ZEROS(call, size_t, made->folds + 1);
+    made->test_offsets = RF_ZEROS(call, size_t, made->folds + 1);
+    RF_TRY(read_side(call, made, "train", sides[0], sides[1], made->train_offsets, &made->train));
+    RF_TRY(read_side(call, made, "test", sides[2], sides[3], made->test_offsets, &made->test));
     bool are_whole = true;
     for (size_t s = 0; s < made->folds; s++)
         RF_TRY(check_split(call->ctx, made, s, &are_whole));
