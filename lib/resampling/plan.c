@@ -221,7 +221,7 @@ regfit_status regfit_plan_new_fold_ids(regfit_context *ctx, const int64_t *fold_
 }
 
 /* Copies one side of the splits, with each split's rows in order. */
-static regfit_status read_side(rf_call *call, const regfit_plan *plan, const char *name,
+static regfit_status read_side(rf_call *call, regfit_plan *plan, const char *name,
                                const size_t *offsets, const size_t *rows, size_t *own_offsets,
                                size_t **own_rows)
 {

@@ -133,15 +133,17 @@ static regfit_status take_rows(rf_call *call, rf_dual *dual, rf_rows rows)
     const regfit_dataset *data = dual->problem->design.data;
     size_t *index = RF_NEW(call, size_t, rows.count), count = 0;
     double magnitude = 0.0;
-    dual->weights = rf_vec_new(call, rows.count, false);
-    dual->root_weights = rf_vec_new(call, rows.count, dual->problem->precise);
+    double *weights = rf_doubles(call, rows.count);
+    dual->weights = rf_plain(weights);
+    const rf_vec roots = rf_vec_new(call, rows.count, dual->problem->precise);
+    dual->root_weights = roots;
     for (size_t i = 0; i < rows.count; i++) {
         const size_t row = rf_row_at(rows, i);
         const rf_dd weight = rf_dd_of(rf_weight(data, row));
         if (weight.hi == 0.0)
             continue;
-        rf_set(dual->weights, count, weight);
-        rf_set(dual->root_weights, count, rf_dd_sqrt(weight));
+        weights[count] = weight.hi;
+        rf_set(roots, count, rf_dd_sqrt(weight));
         dual->weight = rf_dd_add(dual->weight, weight);
         magnitude += fabs(data->y[row]);
         index[count++] = row;
