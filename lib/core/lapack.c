@@ -29,38 +29,26 @@ bool rf_blas_product(size_t rows, size_t columns, size_t depth, double alpha, co
     return true;
 }
 
-static bool is_finite_triangle(const double *matrix, size_t size, size_t stride)
-{
-    for (size_t i = 0; i < size; i++)
-        for (size_t j = 0; j <= i; j++)
-            if (!isfinite(matrix[i * stride + j]))
-                return false;
-    return true;
-}
-
-bool rf_lapack_eigen(rf_call *call, size_t size, double *a, size_t stride, double *values)
-{
-    if (size == 0 || size > RF_MAX_GRAM || !is_leading_dimension((ptrdiff_t)stride, size)
-        || !is_finite_triangle(a, size, stride))
-        return false;
-
-    /* The documented minimum, and room for the blocked reduction. */
-    const lapack_int n = (lapack_int)size, leading = (lapack_int)stride;
-    const lapack_int real_count = 1 + (6 + 64) * n + 2 * n * n, integer_count = 3 + 5 * n;
-    const rf_arena mark = rf_mark(call);
-    double *reals = RF_NEW(call, double, (size_t)real_count);
-    lapack_int *integers = RF_NEW(call, lapack_int, (size_t)integer_count);
-    const lapack_int failure =
-        LAPACKE_dsyevd_work(LAPACK_COL_MAJOR, 'V', 'U', n, a, leading, values, reals, real_count,
-                            integers, integer_count);
-    rf_rewind(call, mark);
-    return failure == 0;
-}
-
-bool rf_lapack_tridiagonal_values(size_t size, double *values, double *beside)
+bool rf_lapack_eigen(rf_call *call, size_t size, double *values, double *beside, double *vectors,
+                     size_t stride)
 {
     for (size_t i = 0; i < size; i++)
         if (!isfinite(values[i]) || (i > 0 && !isfinite(beside[i - 1])))
             return false;
-    return size <= RF_MAX_GRAM && LAPACKE_dsterf_work((lapack_int)size, values, beside) == 0;
+    if (size == 0 || size > RF_MAX_GRAM
+        || (vectors && !is_leading_dimension((ptrdiff_t)stride, size)))
+        return false;
+    const lapack_int n = (lapack_int)size;
+    if (!vectors)
+        return LAPACKE_dsterf_work(n, values, beside) == 0;
+
+    const lapack_int real_count = 1 + 4 * n + n * n, integer_count = 3 + 5 * n;
+    const rf_arena mark = rf_mark(call);
+    double *reals = RF_NEW(call, double, (size_t)real_count);
+    lapack_int *integers = RF_NEW(call, lapack_int, (size_t)integer_count);
+    const lapack_int failure =
+        LAPACKE_dstedc_work(LAPACK_COL_MAJOR, 'I', n, values, beside, vectors, (lapack_int)stride,
+                            reals, real_count, integers, integer_count);
+    rf_rewind(call, mark);
+    return failure == 0;
 }

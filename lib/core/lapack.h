@@ -11,12 +11,10 @@ bool rf_blas_product(size_t rows, size_t columns, size_t depth, double alpha, co
                      ptrdiff_t a_row, ptrdiff_t a_step, const double *b, size_t b_stride, double *c,
                      size_t c_stride);
 
-/* Finds the ascending eigenvalues of a symmetric matrix, whose rows become the eigenvectors.
- * Returns false if that cannot be done. */
-bool rf_lapack_eigen(rf_call *call, size_t size, double *a, size_t stride, double *values);
-
-/* The same for a tridiagonal matrix, without vectors. `values` starts as the diagonal, and the
- * size - 1 entries beside it are destroyed. */
-bool rf_lapack_tridiagonal_values(size_t size, double *values, double *beside);
+/* Finds the ascending eigenvalues of a tridiagonal matrix and, unless `vectors` is NULL, makes its
+ * rows the eigenvectors. `values` starts as the diagonal, and the size - 1 entries beside it are
+ * destroyed. Returns false if that cannot be done. */
+bool rf_lapack_eigen(rf_call *call, size_t size, double *values, double *beside, double *vectors,
+                     size_t stride);
 
 #endif

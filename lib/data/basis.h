@@ -21,11 +21,6 @@ typedef struct rf_basis {
     double *shift, *scale;  /* both NULL where z = x */
 } rf_basis;
 
-#define RF_BASIS_MEMBERS(object, basis)                           \
-    RF_MEMBER(object, basis.monomials, (object)->basis.features), \
-        RF_MEMBER(object, basis.shift, (object)->basis.inputs),   \
-        RF_MEMBER(object, basis.scale, (object)->basis.inputs)
-
 /* Checks the limits, without allocating. */
 regfit_status rf_basis_count(regfit_context *ctx, size_t inputs, size_t degree, bool interactions,
                              size_t *features);

@@ -261,14 +261,14 @@ void rf_columns_combine(rf_call *call, const rf_design *design, const rf_weighti
     const rf_vec at_means = rf_vec_new(call, width, false);
     for (size_t c = 0; c < count;) {
         const size_t run = dense_run(design, w, features + c, count - c);
-        if (run == 0) {
+        if (run == 0 && rf_kernels()->magnitude(rf_row(b, c).hi, width) > 0.0) {
             const size_t column = rf_design_feature(design, features[c]),
                          first = matrix->start[column];
             rf_kernels()->sparse_spread(matrix->value + first, matrix->index + first,
                                         matrix->start[column + 1] - first, rf_row(b, c).hi, width,
                                         out);
             rf_add_scaled(at_means, rf_dd_of(w->mean[features[c]]), rf_row(b, c), width);
-        } else {
+        } else if (run > 0) {
             rf_columns_load(call, design, w, features + c, run, block);
             rf_multiply(out, 1.0, rf_transposed(block), rf_corner(b, c, 0), rows, width, run);
         }

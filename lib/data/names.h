@@ -10,10 +10,6 @@ typedef struct rf_names {
     char *text;
 } rf_names;
 
-#define RF_NAMES_MEMBERS(object, names)                      \
-    RF_MEMBER(object, names.offsets, (object)->names.count), \
-        RF_MEMBER(object, names.text, (object)->names.bytes)
-
 static inline const char *rf_name(const rf_names *names, size_t index)
 {
     return names && names->text && index < names->count ? names->text + names->offsets[index]

@@ -38,6 +38,11 @@ void VARIANT(rf_sweep)(const rf_sweep *s)
         const rf_entry *first = s->columns[c].entries, *end = first + s->columns[c].count,
                        *e = first;
         const lanes mean = *(const lanes *)&s->coordinates[c].mean;
+        if (visit + 1 < s->count) {
+            const rf_entries next = s->columns[s->order ? s->order[visit + 1] : visit + 1];
+            for (size_t k = 0; next.count >= 4 && k < 4; k++)
+                __builtin_prefetch(&residuals[next.entries[k].row]);
+        }
         if (s->minimises) {
             lanes a = {0}, b = {0}, d = {0}, f = {0};
             for (; end - e >= 4; e += 4) {
@@ -53,8 +58,15 @@ void VARIANT(rf_sweep)(const rf_sweep *s)
         }
         const lanes change = *(const lanes *)&s->to[c] - from;
         sum -= change * mean;
-        _Pragma("GCC unroll 2") for (e = first; e < end; e++) residuals[e->row] -=
-            e->value * change * masks[mask_of_row[e->row]];
+        for (e = first; end - e >= 4; e += 4) {
+            UNROLL
+            for (size_t k = 0; k < 4; k++) {
+                const rf_entry entry = e[k];
+                residuals[entry.row] -= entry.value * change * masks[mask_of_row[entry.row]];
+            }
+        }
+        for (; e < end; e++)
+            residuals[e->row] -= e->value * change * masks[mask_of_row[e->row]];
     }
     *(lanes *)s->sum = sum;
 }

@@ -96,33 +96,61 @@ static void deviations(const double *x, const double *weights, double origin, si
         sums[s] = sum_lanes((chains[0][s] + chains[1][s]) + (chains[2][s] + chains[3][s]));
 }
 
+INLINE void combine_strip(const double *values, const uint32_t *rows, size_t count, rf_mat b,
+                          double *out, const size_t vectors)
+{
+    /* Alternate entries have sums of their own, to hide the latency of addition. */
+    vector even[CHAINS], odd[CHAINS];
+    UNROLL
+    for (size_t v = 0; v < vectors; v++) {
+        even[v] = load(out + v * WIDTH);
+        odd[v] = splat(0.0);
+    }
+    size_t e = 0;
+    for (; e + 2 <= count; e += 2) {
+        UNROLL
+        for (size_t v = 0; v < vectors; v++) {
+            even[v] = multiply_add(splat(values[e]), load(b.hi + rows[e] * b.stride + v * WIDTH),
+                                   even[v]);
+            odd[v] = multiply_add(splat(values[e + 1]),
+                                  load(b.hi + rows[e + 1] * b.stride + v * WIDTH), odd[v]);
+        }
+    }
+    UNROLL
+    for (size_t v = 0; v < vectors; v++) {
+        if (e < count)
+            even[v] = multiply_add(splat(values[e]), load(b.hi + rows[e] * b.stride + v * WIDTH),
+                                   even[v]);
+        store(out + v * WIDTH, even[v] + odd[v]);
+    }
+}
+
 static void sparse_combine(const double *values, const uint32_t *rows, size_t count, rf_mat b,
                            size_t columns, double *out)
 {
-    for (size_t j = 0; j < columns; j += RF_LANES) {
-        vector sum[RF_LANES / WIDTH];
-        UNROLL
-        for (size_t v = 0; v < RF_LANES / WIDTH; v++)
-            sum[v] = load(out + j + v * WIDTH);
-        for (size_t e = 0; e < count; e++) {
-            const double *row = b.hi + rows[e] * b.stride + j;
-            UNROLL
-            for (size_t v = 0; v < RF_LANES / WIDTH; v++)
-                sum[v] = multiply_add(splat(values[e]), load(row + v * WIDTH), sum[v]);
-        }
-        UNROLL
-        for (size_t v = 0; v < RF_LANES / WIDTH; v++)
-            store(out + j + v * WIDTH, sum[v]);
-    }
+    size_t j = 0;
+    for (; j + CHAINED <= rf_padded(columns); j += CHAINED)
+        combine_strip(values, rows, count, (rf_mat){b.hi + j, NULL, b.stride}, out + j, CHAINS);
+    for (; j < columns; j += RF_LANES)
+        combine_strip(values, rows, count, (rf_mat){b.hi + j, NULL, b.stride}, out + j,
+                      RF_LANES / WIDTH);
 }
 
 static void sparse_spread(const double *values, const uint32_t *rows, size_t count, const double *x,
                           size_t columns, rf_mat out)
 {
-    for (size_t e = 0; e < count; e++) {
-        double *row = out.hi + rows[e] * out.stride;
-        for (size_t j = 0; j < columns; j += WIDTH)
-            store(row + j, multiply_add(splat(values[e]), load(x + j), load(row + j)));
+    for (size_t j = 0; j < columns; j += RF_LANES) {
+        vector factors[RF_LANES / WIDTH];
+        UNROLL
+        for (size_t v = 0; v < RF_LANES / WIDTH; v++)
+            factors[v] = load(x + j + v * WIDTH);
+        for (size_t e = 0; e < count; e++) {
+            double *row = out.hi + rows[e] * out.stride + j;
+            const vector value = splat(values[e]);
+            UNROLL
+            for (size_t v = 0; v < RF_LANES / WIDTH; v++)
+                store(row + v * WIDTH, multiply_add(value, factors[v], load(row + v * WIDTH)));
+        }
     }
 }
 

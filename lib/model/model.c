@@ -62,9 +62,13 @@ regfit_status rf_model_publish(rf_call *call, const regfit_model *built, regfit_
     named.feature_names = (rf_names){0};
     if (built->basis.degree > 1 && built->input_names.text)
         RF_TRY(name_features(call, &named));
-    const rf_member members[] = {RF_BASIS_MEMBERS(m, basis),
-                                 RF_NAMES_MEMBERS(m, input_names),
-                                 RF_NAMES_MEMBERS(m, feature_names),
+    const rf_member members[] = {RF_MEMBER(m, basis.monomials, m->basis.features),
+                                 RF_MEMBER(m, basis.shift, m->basis.inputs),
+                                 RF_MEMBER(m, basis.scale, m->basis.inputs),
+                                 RF_MEMBER(m, input_names.offsets, m->input_names.count),
+                                 RF_MEMBER(m, input_names.text, m->input_names.bytes),
+                                 RF_MEMBER(m, feature_names.offsets, m->feature_names.count),
+                                 RF_MEMBER(m, feature_names.text, m->feature_names.bytes),
                                  RF_MEMBER(m, coefficients, m->basis.features),
                                  RF_MEMBER(m, polynomial, m->basis.features + 1),
                                  RF_MEMBER(m, metadata, m->metadata_size),

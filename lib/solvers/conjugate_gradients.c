@@ -2,12 +2,19 @@
 #include "core/threads.h"
 #include "data/packed.h"
 #include "solvers/column_routes.h"
+#include "solvers/tridiagonal.h"
 
 /* Of a column's gradient, over its norm and that of y. */
 static const double TOLERANCE = 1e-13;
 
 /* Exact arithmetic needs as many steps as the rank; rounding delays that. */
 enum { STEPS_PER_RANK = 4, FEWEST_STEPS = 2000, MOST_RESTARTS = 4, STEPS_PER_POLL = 16 };
+
+/* A Krylov space is kept, a vector for each step, only for several lambdas and up to this size. */
+enum { FEWEST_SHARING_LAMBDAS = 4, MOST_KRYLOV_STEPS = 256, MOST_KRYLOV_DOUBLES = 1 << 23 };
+
+/* A start from that space beats the last lambda's solution once its residual has shrunk so far. */
+static const double USEFUL_RESIDUAL = 1e-4;
 
 typedef struct job {
     const rf_problem *problem;
@@ -107,43 +114,126 @@ static regfit_status solve(rf_call *call, solver *s, double lambda)
     return RF_IMPRECISE;
 }
 
+/* In the penalty's metric, every lambda has the same Krylov space, where G is tridiagonal. One run
+ * of Lanczos's method therefore starts them all at or near their solutions. */
+typedef struct krylov {
+    rf_mat vectors;
+    rf_tridiagonal reduced;
+    double norm; /* of the right-hand side */
+} krylov;
+
+static regfit_status span_krylov(rf_call *call, solver *s, double least_lambda, krylov *k)
+{
+    const size_t count = s->packed.count,
+                 most = rf_min(MOST_KRYLOV_STEPS, MOST_KRYLOV_DOUBLES / count + RF_LANES);
+    const rf_vec scales = rf_vec_new(call, count, false), next = rf_plain(s->product);
+    *k = (krylov){rf_mat_reserve(call, most, count, false),
+                  {0, rf_doubles(call, most), rf_doubles(call, most + 1),
+                   rf_mat_new(call, most, most, false)},
+                  0.0};
+    for (size_t j = 0; j < count; j++)
+        scales.hi[j] = 1.0 / sqrt(s->penalty.l2[j]);
+    prepare(s, 1.0);
+    rf_scale_each(next, rf_dd_of(1.0), rf_plain(s->gradient), scales, count);
+    double length = k->norm = sqrt(rf_dot(next, next, count).hi), residual = 1.0, pivot = INFINITY;
+    for (size_t i = 0; i < most && length > 0.0 && residual > 1e-2 * TOLERANCE;
+         k->reduced.size = ++i) {
+        const rf_vec v = rf_row(k->vectors, i);
+        rf_scale(v, rf_dd_of(1.0 / length), next, count);
+        rf_scale_each(rf_plain(s->direction), rf_dd_of(1.0), v, scales, count);
+        const double diagonal = k->reduced.diagonal[i] = multiply(s, 0.0);
+        rf_scale_each(next, rf_dd_of(1.0), next, scales, count);
+        rf_add_scaled(next, rf_dd_of(-diagonal), v, count);
+        if (i > 0)
+            rf_add_scaled(next, rf_dd_of(-length), rf_row(k->vectors, i - 1), count);
+        pivot = diagonal + least_lambda - length * (length / pivot);
+        length = k->reduced.beside[i + 1] = sqrt(rf_dot(next, next, count).hi);
+        residual *= length / fabs(pivot);
+        RF_TRY(rf_poll(call));
+    }
+    for (size_t i = 0; i < k->reduced.size; i++)
+        rf_scale_each(rf_row(k->vectors, i), rf_dd_of(1.0), rf_row(k->vectors, i), scales, count);
+    return REGFIT_OK;
+}
+
+static void start_from_krylov(rf_call *call, solver *s, const krylov *k, double lambda)
+{
+    const size_t steps = k->reduced.size;
+    const double one = 1.0;
+    double *right = rf_doubles(call, steps);
+    right[0] = k->norm;
+    const rf_mat weights = rf_tridiagonal_solve(call, &k->reduced, right, &lambda, &one, 1);
+    if (!(fabs(*rf_row(weights, steps - 1).hi) * k->reduced.beside[steps]
+          <= USEFUL_RESIDUAL * k->norm))
+        return;
+    rf_zero(rf_plain(s->beta), s->packed.count);
+    rf_multiply(rf_as_row(rf_plain(s->beta)), 1.0, rf_transposed(weights), k->vectors, 1,
+                s->packed.count, steps);
+}
+
+/* Solves a few lambdas, whose residuals one pass then gives. */
+static regfit_status solve_batch(rf_call *call, const job *job, size_t set, solver *s,
+                                 const krylov *k, size_t first)
+{
+    const size_t count = s->packed.count, width = rf_min(RF_LANES, job->lambdas.count - first);
+    const size_t *features = rf_sequence(call, 0, count);
+    const rf_mat coefficients = rf_mat_new(call, count, width, false);
+    for (size_t b = 0; b < width; b++) {
+        const double lambda = job->lambdas.values[first + b];
+        if (k->reduced.size > 0 && lambda > 0.0)
+            start_from_krylov(call, s, k, lambda);
+        RF_TRY(solve(call, s, lambda));
+        for (size_t j = 0; j < count; j++)
+            rf_row(coefficients, j).hi[b] = s->beta[j];
+    }
+    double offsets[RF_LANES];
+    const rf_mat residuals = rf_column_residuals(call, job->problem, &job->sets[set], features,
+                                                 count, coefficients, width, offsets);
+    for (size_t b = 0; b < width; b++) {
+        const rf_solution solution = {set,
+                                      first + b,
+                                      &job->sets[set],
+                                      count,
+                                      features,
+                                      rf_corner(coefficients, 0, b),
+                                      rf_corner(residuals, 0, b),
+                                      offsets[b],
+                                      0.0};
+        job->sink.take(call, job->sink.user, &solution);
+    }
+    return REGFIT_OK;
+}
+
 static regfit_status walk(rf_call *call, void *argument, size_t set)
 {
     const job *job = argument;
     const rf_problem *problem = job->problem;
     const rf_weighting *training = &job->sets[set];
+    const rf_lambdas lambdas = job->lambdas;
     const size_t count = problem->design.features;
-    const size_t *features = rf_sequence(call, 0, count);
-    const rf_mat vectors = rf_mat_new(call, 6, count, false),
-                 coefficients = rf_mat_new(call, count, 1, false);
-    solver s = {rf_pack(call, &problem->design, training, features, count),
-                rf_penalty_reserve(call, count),
-                training->square,
-                sqrt(training->square[count]),
-                rf_row(vectors, 0).hi,
-                rf_row(vectors, 1).hi,
-                rf_row(vectors, 2).hi,
-                rf_row(vectors, 3).hi,
-                rf_row(vectors, 4).hi,
-                rf_row(vectors, 5).hi,
-                {rf_doubles(call, problem->design.data->rows), 0.0}};
+    const rf_mat vectors = rf_mat_new(call, 6, count, false);
+    solver s = {.packed =
+                    rf_pack(call, &problem->design, training, rf_sequence(call, 0, count), count),
+                .penalty = rf_penalty_reserve(call, count),
+                .square = training->square,
+                .y_norm = sqrt(training->square[count]),
+                .beta = rf_row(vectors, 0).hi,
+                .gradient = rf_row(vectors, 1).hi,
+                .direction = rf_row(vectors, 2).hi,
+                .product = rf_row(vectors, 3).hi,
+                .preconditioner = rf_row(vectors, 4).hi,
+                .allowed = rf_row(vectors, 5).hi,
+                .work = {rf_doubles(call, problem->design.data->rows), 0.0}};
     rf_penalty_set(&s.penalty, &problem->objective, training->square, count, training->total);
+    krylov k = {0};
+    if (lambdas.count >= FEWEST_SHARING_LAMBDAS && lambdas.values[0] > 0.0
+        && !rf_has_unpenalised(&problem->objective, count))
+        RF_TRY(span_krylov(call, &s, lambdas.values[lambdas.count - 1], &k));
     const rf_arena mark = rf_mark(call);
-    for (size_t k = 0; k < job->lambdas.count; k++) {
-        RF_TRY(solve(call, &s, job->lambdas.values[k]));
-        for (size_t j = 0; j < count; j++)
-            *rf_row(coefficients, j).hi = s.beta[j];
-        rf_solution solution = {.set = set,
-                                .lambda = k,
-                                .training = training,
-                                .count = count,
-                                .features = features,
-                                .coefficients = coefficients};
-        solution.residuals = rf_column_residuals(call, problem, training, features, count,
-                                                 coefficients, 1, &solution.offset);
-        job->sink.take(call, job->sink.user, &solution);
+    for (size_t first = 0; first < lambdas.count; first += RF_LANES) {
+        RF_TRY(solve_batch(call, job, set, &s, &k, first));
         rf_rewind(call, mark);
-        RF_TRY(rf_progress(call, (double)(k + 1) / (double)job->lambdas.count));
+        RF_TRY(rf_progress(call, (double)first / (double)lambdas.count));
     }
     return REGFIT_OK;
 }

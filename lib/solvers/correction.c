@@ -201,7 +201,10 @@ regfit_status rf_correct(rf_call *call, const rf_corrector *corrector, rf_sweep 
     s.sweep.masks = corrector->masks;
     s.sweep.mask_of_row = corrector->mask_of_row;
     s.sweep.minimises = true;
-    s.sweep.relaxation = RELAXATION;
+    /* Few columns among many rows are nearly orthogonal, and then plain steps are best. */
+    s.sweep.relaxation =
+        1.0F
+        + (RELAXATION - 1.0F) * (float)rf_smaller(2.0 * (double)sweep.count / (double)s.rows, 1.0);
     for (size_t a = 0; a <= HISTORY; a++)
         s.iterates[a] =
             a ? RF_NEW(call, rf_lanes, sweep.count) : RF_ZEROS(call, rf_lanes, sweep.count);

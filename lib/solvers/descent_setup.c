@@ -6,6 +6,9 @@
 
 enum { MASK_COUNT = 1 << RF_LANES, FINGERPRINT_BITS = 34 };
 
+/* Columns are padded with zeros to whole groups, which spares the sweep a hard branch. */
+enum { ENTRY_GROUP = 4 };
+
 bool rf_descent_can_share(const rf_weighting *const *sets, size_t count, size_t rows)
 {
     for (size_t i = 0; i < rows; i++) {
@@ -22,7 +25,7 @@ bool rf_descent_can_share(const rf_weighting *const *sets, size_t count, size_t 
 static void make_corrector(rf_call *call, rf_descent *d)
 {
     rf_corrector *corrector = &d->corrector;
-    rf_entry *entries = RF_NEW(call, rf_entry, (size_t)d->packed.entries);
+    rf_entry *entries = RF_NEW(call, rf_entry, (size_t)d->packed.entries + ENTRY_GROUP * d->count);
     corrector->columns = RF_NEW(call, rf_entries, d->count);
     corrector->scales = RF_NEW(call, double, d->count);
     for (size_t c = 0; c < d->count; c++) {
@@ -31,10 +34,13 @@ static void make_corrector(rf_call *call, rf_descent *d)
         for (size_t s = 0; s < d->sets; s++)
             norm = rf_larger(norm, rf_row(d->norms, c).hi[s]);
         const double scale = corrector->scales[c] = norm > 0.0 ? 1.0 / norm : 0.0;
-        corrector->columns[c] = (rf_entries){entries, x->count};
+        const size_t count = (x->count + ENTRY_GROUP - 1) / ENTRY_GROUP * ENTRY_GROUP;
+        corrector->columns[c] = (rf_entries){entries, count};
         for (size_t e = 0; e < x->count; e++)
             *entries++ =
                 (rf_entry){(float)(x->values[e] * scale), x->rows ? x->rows[e] : (uint32_t)e};
+        for (size_t e = x->count; e < count; e++)
+            *entries++ = (rf_entry){0.0F, (uint32_t)(e % d->packed.rows)};
     }
     corrector->masks = RF_NEW(call, rf_lanes, MASK_COUNT);
     for (size_t mask = 0; mask < MASK_COUNT; mask++)

@@ -4,7 +4,6 @@
  * trouble, and the eigenvectors are those of D in that metric. */
 #include "solvers/spectrum.h"
 
-#include "core/lapack.h"
 #include "solvers/tableau.h"
 
 /* Of the diagonal system, which loses this factor in accuracy. */
@@ -40,23 +39,19 @@ static bool is_evenly_scaled(const pencil *p, double lambda)
     return most <= 1e-2 * LARGEST_CONDITION * (least + lambda) && isfinite(most);
 }
 
-/* Finds the eigenvalues, and replaces the matrix by its eigenvectors or its reduced form. */
-static regfit_status decompose(rf_call *call, rf_mat matrix, rf_spectrum *s, double *values)
+/* Reduces the matrix and finds its eigenvalues. For a diagonal spectrum, the eigenvectors then take
+ * its place. */
+static regfit_status decompose(rf_call *call, rf_mat *matrix, rf_spectrum *s, double *values)
 {
-    if (s->is_diagonal)
-        return rf_lapack_eigen(call, s->count, matrix.hi, matrix.stride, values) ? REGFIT_OK
-                                                                                 : RF_IMPRECISE;
-    RF_TRY(rf_tridiagonalize(call, matrix, s->count, &s->reduced));
-    double *beside =
-        memcpy(RF_NEW(call, double, s->count), s->reduced.beside, s->count * sizeof(double));
-    memcpy(values, s->reduced.diagonal, s->count * sizeof(double));
-    return rf_lapack_tridiagonal_values(s->count, values, beside + 1) ? REGFIT_OK : RF_IMPRECISE;
+    RF_TRY(rf_tridiagonalize(call, *matrix, s->count, &s->reduced));
+    *matrix = s->is_diagonal ? rf_mat_new(call, s->count, s->count, false) : (rf_mat){0};
+    return rf_tridiagonal_eigen(call, &s->reduced, values, *matrix);
 }
 
 static regfit_status decompose_directly(rf_call *call, const pencil *p, rf_spectrum *s)
 {
     const size_t features = p->normal->features;
-    const rf_mat vectors = rf_mat_new(call, p->count, p->count, false);
+    rf_mat vectors = rf_mat_new(call, p->count, p->count, false);
     double *scale = RF_NEW(call, double, p->count);
     for (size_t a = 0; a < p->count; a++) {
         const double *row = rf_row(p->normal->gram, p->features[a]).hi;
@@ -64,7 +59,7 @@ static regfit_status decompose_directly(rf_call *call, const pencil *p, rf_spect
         for (size_t b = 0; b <= a; b++)
             rf_row(vectors, a).hi[b] = row[p->features[b]] * scale[a] * scale[b];
     }
-    RF_TRY(decompose(call, vectors, s, s->data));
+    RF_TRY(decompose(call, &vectors, s, s->data));
     const rf_vec xy = rf_vec_new(call, features, false);
     rf_copy(xy, rf_row(p->normal->gram, features), features);
     for (size_t k = 0; k < p->count; k++) {
@@ -118,14 +113,14 @@ static regfit_status decompose_whitened(rf_call *call, const pencil *p, double l
     RF_TRY(whiten(call, p, lambda, rows, loss));
 
     const rf_mat columns = rf_mat_new(call, y, p->count, false);
-    const rf_mat vectors = rf_mat_new(call, p->count, p->count, false);
+    rf_mat vectors = rf_mat_new(call, p->count, p->count, false);
     for (size_t j = 0; j < y; j++) {
         const double root = sqrt(p->l2[j]);
         for (size_t a = 0; a < p->count; a++)
             rf_row(columns, j).hi[a] = root * rf_row(rows, a).hi[j];
     }
     rf_symmetric_update(vectors, 1.0, columns, columns, p->count, y);
-    RF_TRY(decompose(call, vectors, s, s->penalty));
+    RF_TRY(decompose(call, &vectors, s, s->penalty));
     s->anchor = lambda;
     if (s->is_diagonal) {
         rf_zero(rf_row(s->basis, 0), p->count * s->basis.stride);

@@ -1,7 +1,10 @@
 #include "solvers/tridiagonal.h"
 
+#include "core/lapack.h"
+#include "core/threads.h"
+
 /* Reflections whose updates wait to be applied as one product. */
-enum { PENDING_PAIRS = 16 };
+enum { PENDING_PAIRS = 16, REFLECTED_TOGETHER = 48, PANEL_ROWS = 64 };
 
 /* Turns x into the v whose reflection moves all of x into its last entry, and returns that entry.
  */
@@ -53,6 +56,74 @@ regfit_status rf_tridiagonalize(rf_call *call, rf_mat a, size_t size, rf_tridiag
             pending = 0;
             RF_TRY(rf_poll(call));
         }
+    }
+    rf_rewind(call, mark);
+    return REGFIT_OK;
+}
+
+/* Some consecutive reflections, as the one matrix I - V'U. */
+typedef struct block {
+    size_t count, length;
+    rf_mat v_transposed, u;
+} block;
+
+static block block_new(rf_call *call, const rf_tridiagonal *t, size_t first, size_t count)
+{
+    const size_t length = first + count - 1;
+    const block b = {count, length, rf_mat_reserve(call, length, count, false),
+                     rf_mat_new(call, count, length, false)};
+    const rf_arena mark = rf_mark(call);
+    const rf_mat overlaps = rf_mat_new(call, count, count, false);
+    for (size_t k = 0; k < count; k++)
+        rf_copy(rf_row(b.u, k), rf_row(t->reflectors, first + k), first + k);
+    rf_transpose(call, b.v_transposed, b.u, length, count);
+    rf_multiply(overlaps, 1.0, rf_straight(b.u), b.v_transposed, count, count, length);
+    for (size_t k = count - 1; k-- > 0;)
+        rf_combine(rf_row(b.u, k), -1.0, rf_row(rf_corner(overlaps, 0, k + 1), k),
+                   rf_corner(b.u, k + 1, 0), length, count - k - 1);
+    rf_rewind(call, mark);
+    return b;
+}
+
+typedef struct reflection {
+    const block *blocks;
+    size_t block_count, size;
+    rf_mat vectors;
+} reflection;
+
+static regfit_status reflect_panel(rf_call *call, void *argument, size_t panel)
+{
+    const reflection *job = argument;
+    const size_t rows = rf_min(PANEL_ROWS, job->size - panel * PANEL_ROWS);
+    const rf_mat z = rf_corner(job->vectors, panel * PANEL_ROWS, 0);
+    const rf_mat overlaps = rf_mat_reserve(call, rows, REFLECTED_TOGETHER, false);
+    for (const block *b = job->blocks; b < job->blocks + job->block_count; b++) {
+        rf_zero(rf_row(overlaps, 0), rows * overlaps.stride);
+        rf_multiply(overlaps, 1.0, rf_straight(z), b->v_transposed, rows, b->count, b->length);
+        rf_multiply(z, -1.0, rf_straight(overlaps), b->u, rows, b->length, b->count);
+    }
+    return REGFIT_OK;
+}
+
+regfit_status rf_tridiagonal_eigen(rf_call *call, const rf_tridiagonal *t, double *values,
+                                   rf_mat vectors)
+{
+    const size_t size = t->size;
+    const rf_arena mark = rf_mark(call);
+    double *beside = memcpy(RF_NEW(call, double, size), t->beside, size * sizeof(double));
+    memcpy(values, t->diagonal, size * sizeof(double));
+    if (!rf_lapack_eigen(call, size, values, beside + 1, vectors.hi, vectors.stride))
+        return RF_IMPRECISE;
+    if (vectors.hi) {
+        block *blocks = RF_NEW(call, block, size / REFLECTED_TOGETHER + 1);
+        reflection job = {blocks, 0, size, vectors};
+        for (size_t first = 1; first < size; first += REFLECTED_TOGETHER)
+            blocks[job.block_count++] =
+                block_new(call, t, first, rf_min(REFLECTED_TOGETHER, size - first));
+        const size_t threads =
+            rf_threads_for(call, 2.0 * (double)size * (double)size * (double)size);
+        RF_TRY(
+            rf_parallel(call, threads, (size + PANEL_ROWS - 1) / PANEL_ROWS, reflect_panel, &job));
     }
     rf_rewind(call, mark);
     return REGFIT_OK;
