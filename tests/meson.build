@@ -32,9 +32,7 @@ foreach folder : [
   'cases',
   'host',
 ]
-  if import('fs').exists(folder / 'meson.build')
-    subdir(folder)
-  endif
+  subdir(folder)
 endforeach
 
 foreach name, suite : suites

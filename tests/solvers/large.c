@@ -42,6 +42,16 @@ START_TEST(large_sparse_fit_is_optimal)
 }
 END_TEST
 
+START_TEST(optimality_holds_along_a_large_sparse_path)
+{
+    generator random = {(uint64_t)_i};
+    trial question = sparse_trial(&random, _i % 2 ? REGFIT_LASSO : REGFIT_RIDGE, SIDE, SIDE);
+    const handles made = handles_of(&question);
+    OK(regfit_spec_set_automatic_grid(context(), made.spec, 11, _i % 2 ? 3e-2 : 1e-7));
+    expect_optimal_path(&question.how, &question.data, fit_path(made.spec, made.dataset));
+}
+END_TEST
+
 /* A combination of the centred rows is the shortest of all vectors with its fitted values. */
 static double *draw_shortest(generator *random, problem *data)
 {
@@ -120,6 +130,7 @@ Suite *test_suite(void)
 {
     Suite *suite = suite_create("large");
     add_seeded_test(suite, large_sparse_fit_is_optimal, 8);
+    add_seeded_test(suite, optimality_holds_along_a_large_sparse_path, 4);
     add_seeded_test(suite, wide_ols_has_the_least_norm, 2);
     add_seeded_test(suite, large_sparse_error_equals_proven_refits, 2);
     add_seeded_test(suite, optimality_holds_along_a_very_wide_path, 4);
