@@ -246,8 +246,8 @@ regfit_status rf_leave_one_out(rf_call *call, rf_problem *problem, rf_lambdas la
         && rows <= RF_MAX_GRAM && !rf_has_unpenalised(&problem->objective, features))
         RF_TRY(from_dual(call, &j));
     if (!j.card.tallies
-        && features
-               <= (is_wide ? rf_min(rf_max(2 * rows, PIVOTED_ROWS), RF_MAX_GRAM) : RF_MAX_GRAM))
+        && features <= (is_wide ? rf_min(rf_max(2 * rows, RF_MODEST_FEATURES), RF_MAX_GRAM)
+                                : RF_MAX_GRAM))
         RF_TRY(from_moments(call, problem, &j));
     *card = j.card;
     return REGFIT_OK;

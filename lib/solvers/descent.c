@@ -5,7 +5,7 @@
 #include <float.h>
 
 /* The first is the promise, with room to spare. */
-static const double L1_TOLERANCE = 9e-8, L2_TOLERANCE = 1e-10, ROUNDING = 16 * DBL_EPSILON;
+static const double L1_TOLERANCE = 8e-8, L2_TOLERANCE = 1e-10, ROUNDING = 16 * DBL_EPSILON;
 
 /* How much of the error a correction is to leave: more than single precision could do, since
  * features that it leaves out may need to move by then. */

@@ -9,8 +9,10 @@ enum { BLOCK_COLUMNS = 256 };
 /* Past this, rows that differ only in the faintest columns may look dependent when they are not. */
 static const double TRUSTED_UNEVENNESS = 1e12;
 
-/* Past this, precise products of the rows keep too few digits of those columns. */
-static const double LARGEST_UNEVENNESS = 1e20;
+/* Past the first, precise products of the rows keep under 13 digits of those columns, which is
+ * reason enough to use a modest Gram instead. Past the second they keep too few to be used at all.
+ */
+static const double EXACT_UNEVENNESS = 1e14, LARGEST_UNEVENNESS = 1e20;
 
 typedef struct pass {
     rf_dual *dual;
@@ -207,7 +209,10 @@ regfit_status rf_dual_new(rf_call *call, const rf_problem *problem, rf_rows rows
     RF_TRY(rf_parallel(call, job.parts, job.parts, run_part, &job));
     finish_system(call, &job);
     rf_rewind(call, mark);
-    return dual->unevenness <= LARGEST_UNEVENNESS ? REGFIT_OK : RF_IMPRECISE;
+    return dual->unevenness
+                   <= (features <= RF_MODEST_FEATURES ? EXACT_UNEVENNESS : LARGEST_UNEVENNESS)
+               ? REGFIT_OK
+               : RF_IMPRECISE;
 }
 
 static void fill_statistics(rf_call *call, const rf_dual *dual, const rf_fits *alphas,

@@ -8,8 +8,6 @@ enum {
     FEW_FEATURES = 128,
     /* Past here it costs more than the few passes that one LASSO fit takes. */
     ONE_FIT_FEATURES = 384,
-    /* Up to here it is still affordable, so it stands in where a leaner route is awkward. */
-    MODEST_FEATURES = 1024,
     /* Past here a LASSO's Grams cost more than its working sets would, and a sparse matrix is
      * cheaper to multiply by many times than to factorise. */
     MANY_FEATURES = 2048,
@@ -63,7 +61,7 @@ static regfit_status scale_basis(rf_call *call, rf_problem *problem, bool shifte
         problem->is_fragile =
             !shifted && design->basis.degree > 1 && !problem->objective.standardize
             && pow(remoteness, (double)design->basis.degree - 1.0) > FRAGILE_LIKENESS;
-        if (!shifted && !problem->needs_gram && design->features > MODEST_FEATURES
+        if (!shifted && !problem->needs_gram && design->features > RF_MODEST_FEATURES
             && (design->features > rf_min(problem->rows.count, MANY_FEATURES)))
             rf_design_expand(call, design);
     }
@@ -126,12 +124,12 @@ rf_route rf_problem_route(const rf_problem *problem, size_t rows, double lambda)
         return RF_ROUTE_GRAM;
     if (!rf_is_smooth(&problem->objective, lambda)) {
         const bool is_dense_solution = problem->objective.l1_ratio == 0.0 || lambda == 0.0;
-        if (features <= MODEST_FEATURES && (is_dense_solution || problem->precise))
+        if (features <= RF_MODEST_FEATURES && (is_dense_solution || problem->precise))
             return RF_ROUTE_GRAM;
         if (problem->is_fitted_once && !is_dense_solution && features > ONE_FIT_FEATURES
             && !problem->total && !problem->parent)
             return RF_ROUTE_WORKING_SET;
-        return features <= rows && features <= (is_sparse ? MODEST_FEATURES : MANY_FEATURES)
+        return features <= rows && features <= (is_sparse ? RF_MODEST_FEATURES : MANY_FEATURES)
                    ? RF_ROUTE_GRAM
                    : RF_ROUTE_WORKING_SET;
     }
@@ -140,7 +138,7 @@ rf_route rf_problem_route(const rf_problem *problem, size_t rows, double lambda)
     if (features < rows)
         return RF_ROUTE_GRAM;
     if (rf_has_unpenalised(&problem->objective, features))
-        return features <= MODEST_FEATURES ? RF_ROUTE_GRAM : RF_ROUTE_CONJUGATE;
+        return features <= RF_MODEST_FEATURES ? RF_ROUTE_GRAM : RF_ROUTE_CONJUGATE;
     return RF_ROUTE_DUAL;
 }
 

@@ -12,6 +12,9 @@ typedef struct rf_lambdas {
     size_t count;
 } rf_lambdas;
 
+/* Up to here a Gram is affordable, so it stands in where a leaner route is awkward. */
+enum { RF_MODEST_FEATURES = 1024 };
+
 typedef enum rf_route {
     RF_ROUTE_GRAM,        /* moments of all the features: any objective */
     RF_ROUTE_DUAL,        /* products of the rows: wide OLS and ridge */
