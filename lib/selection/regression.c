@@ -129,6 +129,9 @@ static void fetch(const rf_regression *r, size_t q, rf_vec train_row, rf_vec tes
     } else {
         transform(r, train_row, column);
         rf_add_to(column, q, rf_dd_of(r->ridge[q]));
+        /* Through the inverse these would lose the amplification twice over. */
+        for (size_t a = 0; a < r->count; a++)
+            rf_set(column, r->active[a], rf_get(rf_row(r->rows, a), q));
     }
     if (r->has_test)
         test_column(r, q, column, test_row, rf_row(r->work, MASSES));

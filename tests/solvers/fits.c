@@ -98,7 +98,7 @@ Suite *test_suite(void)
     Suite *suite = suite_create("fits");
     add_seeded_test(suite, tall_fit_equals_oracle, 6 * HAZARD_COUNT);
     add_seeded_test(suite, fit_of_few_rows_equals_oracle, 3 * HAZARD_COUNT);
-    add_seeded_test(suite, wide_fit_equals_oracle, HAZARD_COUNT);
+    add_seeded_test(suite, wide_fit_equals_oracle, 2 * HAZARD_COUNT);
     add_seeded_test(suite, threaded_fit_equals_oracle, HAZARD_COUNT);
     add_seeded_test(suite, larger_fit_is_optimal, 2 * HAZARD_COUNT);
     add_seeded_test(suite, bounded_ols_is_the_limit_of_ridge, 8);
