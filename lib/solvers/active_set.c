@@ -185,7 +185,8 @@ static bool is_decided_by_rounding(const rf_active_set *set)
 {
     const double noise = rounding(set);
     for (size_t j = 0; j < set->size; j++)
-        if (set->l1[j] > 0.0 && noise * set->norm[j] > LARGEST_ROUNDING_SHARE * set->l1[j])
+        if (set->l1[j] > 0.0 && noise * set->norm[j] > LARGEST_ROUNDING_SHARE * set->l1[j]
+            && !rf_tableau_is_active(&set->tableau, j))
             return true;
     return false;
 }

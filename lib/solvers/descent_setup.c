@@ -94,6 +94,26 @@ rf_descent rf_descent_new(rf_call *call, const rf_design *design, const rf_weigh
     return d;
 }
 
+/* The first column with a fingerprint. */
+typedef struct original {
+    uint64_t print;
+    size_t column;
+    double ratio;
+} original;
+
+static original *look_up(original *table, size_t slots, size_t column, double ratio)
+{
+    uint64_t print = 0;
+    memcpy(&print, &(double){fabs(ratio)}, sizeof print);
+    print = (print >> (DBL_MANT_DIG - FINGERPRINT_BITS)) + 1;
+    size_t slot = (size_t)rf_random_next(&(rf_random){print}) & (slots - 1);
+    while (table[slot].print && table[slot].print != print)
+        slot = (slot + 1) & (slots - 1);
+    if (!table[slot].print)
+        table[slot] = (original){print, column, ratio};
+    return &table[slot];
+}
+
 /* Interchangeable columns have the same product with a random vector, but for its sign, once that
  * is divided by their penalty. */
 void rf_descent_find_twins(rf_call *call, rf_descent *d)
@@ -109,24 +129,25 @@ void rf_descent_find_twins(rf_call *call, rf_descent *d)
             rf_row(probe, i).hi[s] = value;
     }
     rf_descent_restrict(d, probe);
+    const rf_mat products = rf_mat_new(call, d->count, RF_LANES, false);
+    for (size_t c = 0; c < d->count; c++)
+        rf_descent_cross(d, c, probe, rf_row(products, c).hi);
     const size_t slots = (size_t)4 << ilogb((double)d->count + 1.0);
-    uint64_t *seen = RF_ZEROS(call, uint64_t, slots * d->sets);
-    for (size_t c = 0; c < d->count; c++) {
-        double products[RF_LANES] = {0};
-        rf_descent_cross(d, c, probe, products);
-        for (size_t s = 0; s < d->sets; s++) {
-            if (rf_row(d->l1, c).hi[s] == 0.0 || rf_row(d->l2, c).hi[s] > 0.0)
+    original *table = RF_NEW(call, original, slots);
+    for (size_t s = 0; s < d->sets; s++) {
+        memset(table, 0, slots * sizeof *table);
+        for (size_t c = 0; c < d->count; c++) {
+            const double l1 = rf_row(d->l1, c).hi[s], ratio = rf_row(products, c).hi[s] / l1;
+            if (l1 == 0.0 || rf_row(d->l2, c).hi[s] > 0.0 || rf_row(d->norms, c).hi[s] == 0.0)
                 continue;
-            const double ratio = fabs(products[s]) / rf_row(d->l1, c).hi[s];
-            uint64_t print = 0, *table = seen + s * slots;
-            memcpy(&print, &ratio, sizeof print);
-            print = (print >> (DBL_MANT_DIG - FINGERPRINT_BITS)) + 1;
-            size_t slot = (size_t)rf_random_next(&(rf_random){print}) & (slots - 1);
-            while (table[slot] && table[slot] != print)
-                slot = (slot + 1) & (slots - 1);
-            d->twins[c] |=
-                (uint8_t)((table[slot] == print && rf_row(d->beta, c).hi[s] == 0.0) << s);
-            table[slot] = print;
+            const original *first = look_up(table, slots, c, ratio);
+            if (first->column == c)
+                continue;
+            d->twins[c] |= (uint8_t)(1U << s);
+            rf_row(d->beta, first->column).hi[s] +=
+                rf_row(d->beta, c).hi[s]
+                * copysign(l1 / rf_row(d->l1, first->column).hi[s], ratio * first->ratio);
+            rf_row(d->beta, c).hi[s] = 0.0;
         }
     }
     rf_rewind(call, mark);

@@ -9,10 +9,9 @@ enum { BLOCK_COLUMNS = 256 };
 /* Past this, rows that differ only in the faintest columns may look dependent when they are not. */
 static const double TRUSTED_UNEVENNESS = 1e12;
 
-/* Past the first, precise products of the rows keep under 13 digits of those columns, which is
- * reason enough to use a modest Gram instead. Past the second they keep too few to be used at all.
- */
-static const double EXACT_UNEVENNESS = 1e14, LARGEST_UNEVENNESS = 1e20;
+/* Past the first amplification a precise solution keeps under 13 digits, which is reason enough to
+ * use a modest Gram instead. Past the second it keeps too few to be used at all. */
+static const double EXACT_AMPLIFICATION = 1e16, LARGEST_AMPLIFICATION = 1e21;
 
 typedef struct pass {
     rf_dual *dual;
@@ -209,10 +208,7 @@ regfit_status rf_dual_new(rf_call *call, const rf_problem *problem, rf_rows rows
     RF_TRY(rf_parallel(call, job.parts, job.parts, run_part, &job));
     finish_system(call, &job);
     rf_rewind(call, mark);
-    return dual->unevenness
-                   <= (features <= RF_MODEST_FEATURES ? EXACT_UNEVENNESS : LARGEST_UNEVENNESS)
-               ? REGFIT_OK
-               : RF_IMPRECISE;
+    return REGFIT_OK;
 }
 
 static void fill_statistics(rf_call *call, const rf_dual *dual, const rf_fits *alphas,
@@ -243,7 +239,11 @@ regfit_status rf_dual_solve(rf_call *call, const rf_problem *problem, rf_rows ro
     rf_narrow(call, whole, 0.0, 0.6);
     RF_TRY(rf_dual_new(call, problem, rows, &dual));
 
-    const rf_ridge_system system = {&dual.normal, dual.l2, NULL, true};
+    const rf_ridge_system system = {&dual.normal, dual.l2, NULL, true,
+                                    dual.unevenness <= TRUSTED_UNEVENNESS ? INFINITY
+                                    : problem->design.features <= RF_MODEST_FEATURES
+                                        ? EXACT_AMPLIFICATION
+                                        : LARGEST_AMPLIFICATION};
     const rf_demand inner = {RF_ERROR_AMPLIFICATION, false, demand->statistics,
                              demand->allows_dependence && dual.unevenness <= TRUSTED_UNEVENNESS};
     rf_fits alphas =

@@ -87,7 +87,7 @@ regfit_status rf_gram_solve(rf_call *call, const rf_objective *objective, const 
     const rf_arena mark = rf_mark(call);
     const rf_moments normal = rf_normal_moments(call, objective, moments);
     const rf_penalty penalty = rf_penalty_of(call, objective, &normal);
-    const rf_ridge_system system = {&normal, penalty.l2, penalty.metric, false};
+    const rf_ridge_system system = {&normal, penalty.l2, penalty.metric, false, INFINITY};
     if (rf_is_smooth(objective, lambdas.values[0]))
         RF_TRY(rf_ridge_path(call, &system, lambdas, demand, fits));
     else

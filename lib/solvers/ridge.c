@@ -44,7 +44,8 @@ regfit_status rf_ridge_solve(rf_call *call, const rf_ridge_system *system, doubl
         ridge.hi[j] = rf_penalty_at(lambda, system->l2[j]);
     rf_elimination e;
     RF_TRY(rf_eliminate(call, normal, ridge.hi, system->metric, demand->amplification, &e));
-    if (e.rank < y && !demand->allows_dependence)
+    if ((e.rank < y && !demand->allows_dependence)
+        || e.amplification > system->largest_amplification)
         return RF_IMPRECISE;
     if (e.nullity > 0 && system->is_dual)
         RF_TRY(solve_in_range(call, system, &e, beta));

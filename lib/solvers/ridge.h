@@ -17,6 +17,7 @@ typedef struct rf_ridge_system {
     const rf_moments *normal;
     const double *l2, *metric;
     bool is_dual; /* b need not be in the range of G, and beta must be precise if G is */
+    double largest_amplification; /* that precise elimination may be asked to bear */
 } rf_ridge_system;
 
 /* Solve for fit k, and for all of them. The intercepts are left alone. */

@@ -10,6 +10,10 @@
 /* A feature's urgency is its gradient over the one at which it would enter the model. */
 static const double JOINING_URGENCY = 0.93, STAYING_URGENCY = 0.85;
 
+/* A feature this close to entering may be the earlier twin of one that has, so it must be a member.
+ */
+static const double ENTERING_URGENCY = 1.0 - 1e-6;
+
 static const double ROUNDING = 8 * DBL_EPSILON;
 
 enum {
@@ -64,9 +68,9 @@ static size_t count_optimal(const walk *w, const walker *self)
     for (size_t j = 0; j < w->problem->design.features; j++) {
         const double *gradients = rf_row(w->gradients, j).hi + self->column;
         for (size_t k = 0; k < optimal; k++)
-            if (fabs(gradients[k]) + self->doubt[j] >= lambdas[k] * l1[j]
+            if (fabs(gradients[k]) + self->doubt[j] >= ENTERING_URGENCY * lambdas[k] * l1[j]
                 && !self->working.is_member[j]
-                && urgency_of(w, self, j, gradients[k], lambdas[k]) > 1.0)
+                && urgency_of(w, self, j, gradients[k], lambdas[k]) > ENTERING_URGENCY)
                 optimal = k;
     }
     return optimal;
