@@ -101,6 +101,30 @@ START_TEST(large_sparse_error_equals_proven_refits)
 }
 END_TEST
 
+/* Standardized columns with one entry in the same training row are interchangeable, but predict
+ * differently, so the folds must agree with refits on which of them takes the coefficient. */
+START_TEST(twins_in_training_folds_equal_proven_refits)
+{
+    generator random = {(uint64_t)_i};
+    trial question = {.data = random_sparse_problem(&random, SIDE, SIDE, 0.001),
+                      .form = CSC32,
+                      .how = {.method = REGFIT_LASSO, .features = SIDE, .standardize = true}};
+    question.plan = draw_resampling(&random, KFOLD, question.data.rows, 4);
+    const handles made = handles_of(&question);
+    OK(regfit_spec_set_automatic_grid(context(), made.spec, 12, 0.05));
+    const regfit_path *path = fit_path(made.spec, made.dataset);
+    OK(regfit_spec_set_grid(context(), made.spec, regfit_path_lambdas(path), 12));
+    regfit_curve *curve = NULL;
+    OK(regfit_fit_cv(context(), made.spec, made.dataset, made.plan, NULL, &curve));
+    question.how.lambda = regfit_path_lambdas(path)[11];
+    oracle judge = {.refit = proven_fit};
+    const oracle_point expected =
+        oracle_cv_error(&judge, &question.how, &question.data, &question.plan);
+    expect_point(curve, 11, &expected, &question);
+    regfit_curve_free(curve);
+}
+END_TEST
+
 START_TEST(optimality_holds_along_a_very_wide_path)
 {
     generator random = {(uint64_t)_i};
@@ -133,6 +157,7 @@ Suite *test_suite(void)
     add_seeded_test(suite, optimality_holds_along_a_large_sparse_path, 4);
     add_seeded_test(suite, wide_ols_has_the_least_norm, 2);
     add_seeded_test(suite, large_sparse_error_equals_proven_refits, 2);
+    add_seeded_test(suite, twins_in_training_folds_equal_proven_refits, 2);
     add_seeded_test(suite, optimality_holds_along_a_very_wide_path, 4);
     add_seeded_test(suite, very_wide_fit_is_optimal, HAZARD_COUNT);
     return suite;
