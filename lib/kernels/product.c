@@ -222,6 +222,7 @@ void VARIANT(rf_symmetric_apply)(rf_mat a, const double *x, double *y, size_t si
         vector sum[WIDTH], own[WIDTH];
         const double *row[WIDTH];
         vector mirrored = load(y + i);
+        const size_t next_rows = i + (size_t)2 * WIDTH <= size ? WIDTH * a.stride : 0;
         UNROLL
         for (int r = 0; r < WIDTH; r++) {
             row[r] = a.hi + smaller(i + (size_t)r, size - 1) * a.stride;
@@ -237,6 +238,7 @@ void VARIANT(rf_symmetric_apply)(rf_mat a, const double *x, double *y, size_t si
             UNROLL
             for (int r = 0; r < WIDTH; r++) {
                 const vector element = load(row[r] + j);
+                __builtin_prefetch(row[r] + j + next_rows, 0, 2);
                 sum[r] = multiply_add(element, other, sum[r]);
                 column = multiply_add(element, own[r], column);
             }

@@ -5,11 +5,12 @@
 
 /* Fetching a column costs a pass over the waiting updates; applying them costs one over the base.
  */
-enum { MOST_PENDING = 32 };
+enum { FEW_PENDING = 32, MOST_PENDING = 64, UNCACHED_SIZE = 640 };
 
 rf_tableau rf_tableau_new(rf_call *call, size_t capacity, bool precise)
 {
-    const size_t pending = rf_min(rf_padded(capacity + 1), MOST_PENDING);
+    const size_t pending =
+        rf_min(rf_padded(capacity + 1), capacity < UNCACHED_SIZE ? FEW_PENDING : MOST_PENDING);
     const rf_mat vectors = rf_mat_new(call, 6, capacity, precise);
     return (rf_tableau){.precise = precise,
                         .storage = rf_mat_reserve(call, capacity, capacity, precise),
