@@ -6,6 +6,9 @@
 
 enum { BLOCK_COLUMNS = 256 };
 
+/* The coefficient of a column that dwarfs the others cancels in Z'alpha, by the root of this. */
+static const double PLAIN_UNEVENNESS = 1e8;
+
 /* Past this, rows that differ only in the faintest columns may look dependent when they are not. */
 static const double TRUSTED_UNEVENNESS = 1e12;
 
@@ -208,7 +211,7 @@ regfit_status rf_dual_new(rf_call *call, const rf_problem *problem, rf_rows rows
     RF_TRY(rf_parallel(call, job.parts, job.parts, run_part, &job));
     finish_system(call, &job);
     rf_rewind(call, mark);
-    return REGFIT_OK;
+    return problem->precise || dual->unevenness <= PLAIN_UNEVENNESS ? REGFIT_OK : RF_IMPRECISE;
 }
 
 static void fill_statistics(rf_call *call, const rf_dual *dual, const rf_fits *alphas,
