@@ -10,16 +10,19 @@
  * - A call that can fail takes a context first (NULL means the defaults, and no message), returns
  *   a regfit_status and writes its results last. On failure, result handles are NULL, nothing has
  *   leaked, every handle is as it was, and regfit_context_message says what went wrong and where.
- * - The caller owns every handle it receives and releases it with its _free function, in any
- *   order. Freeing NULL does nothing.
+ * - The caller owns every handle that a call writes, and releases it with its _free function. No
+ *   handle depends on another, so any order will do. Freeing NULL does nothing.
  * - Arguments are copied, names and plans included, with one exception: a dataset borrows its
- *   arrays of numbers (x with its offsets and indices, y and the weights).
+ *   arrays of numbers (x with its offsets and indices, y and the weights). The caller allocates
+ *   any array that a call fills.
  * - A pointer returned by a getter belongs to the handle and lasts until that is freed. Given a
  *   NULL handle or an index out of range, a getter returns NULL, 0 or, for a double, NaN.
  * - Threads may share any handle that none of them is modifying. A context is modified by each
  *   call, so it serves one thread at a time.
  * - Rows, columns and features count from 0. An "input" is a column of the dataset; a "feature" is
  *   what has a coefficient. They differ only in polynomial models.
+ * - A "split" is a training set with its test set. "Folds" divide the rows, and each is the test
+ *   set of one split. An "error" in a result is a weighted mean squared error.
  * - For bindings from other languages: every enum is passed and returned as an int.
  *
  * SPDX-License-Identifier: MIT */
@@ -70,7 +73,7 @@ REGFIT_API const char *regfit_status_message(regfit_status status);
 /* ---- Context --------------------------------------------------------------------------------- */
 
 /* The last error message, the settings for running calls, and scratch memory kept between them.
- * Handles may outlive the context that made them. */
+ * Handles may outlive the context that made them. The setters refuse a NULL context. */
 typedef struct regfit_context regfit_context;
 
 /* Told how much of a long call is done, from 0 to 1 and never decreasing, on the calling thread.
@@ -87,7 +90,7 @@ REGFIT_API regfit_status regfit_context_new(regfit_context **context);
 REGFIT_API void regfit_context_free(regfit_context *ctx);
 
 /* Why the last failed call failed, or "" if none has. Unlike other getters it never returns NULL: a
- * NULL context gives "". The next failure rewrites it. */
+ * NULL context gives "". The string belongs to the context, and the next failure rewrites it. */
 REGFIT_API const char *regfit_context_message(const regfit_context *ctx);
 
 /* Uses at most this many threads. 0, the default, means the CPUs in the affinity mask, or
@@ -95,20 +98,23 @@ REGFIT_API const char *regfit_context_message(const regfit_context *ctx);
  * own, with the same result. */
 REGFIT_API regfit_status regfit_context_set_threads(regfit_context *ctx, size_t threads);
 
-/* Reports progress to `progress`, or to nobody if that is NULL. */
+/* Reports progress to `progress`, or to nobody if that is NULL. The context keeps `user`, which
+ * must stay valid for the calls made until it is replaced. */
 REGFIT_API regfit_status regfit_context_set_progress(regfit_context *ctx,
                                                      regfit_progress_fn progress, void *user);
 
 /* Takes scratch and new handles from this allocator, or from malloc if both functions are NULL.
- * A handle goes back to the allocator it came from, so `user` must outlive those handles. */
+ * Memory goes back to the allocator it came from, so `user` must outlive the context and every
+ * handle that was made or modified with it. */
 REGFIT_API regfit_status regfit_context_set_allocator(regfit_context *ctx,
                                                       regfit_allocate_fn allocate,
                                                       regfit_release_fn release, void *user);
 
 /* ---- Dataset --------------------------------------------------------------------------------- */
 
-/* A view of the caller's x, y and weights. The arrays are never copied or written, must outlive
- * the dataset, and are checked by each call that reads them: NaN and infinity are refused. */
+/* A view of the caller's x, y and weights. The library never writes to the arrays. They must
+ * outlive the dataset, and their values may change between calls, so each call that reads them
+ * checks them: NaN and infinity are refused, even in a row of weight 0. */
 typedef struct regfit_dataset regfit_dataset;
 
 /* A dense matrix whose element (i, j) is x[i * row_stride + j * column_stride]. Strides are in
@@ -137,8 +143,8 @@ REGFIT_API regfit_status regfit_dataset_new_sparse(regfit_context *ctx, size_t r
                                                    regfit_dataset **dataset);
 REGFIT_API void regfit_dataset_free(regfit_dataset *dataset);
 
-/* Borrows consecutive weights, one for each row, or goes back to weights of 1 if NULL. In a fit,
- * weight 2 equals repeating the row and weight 0 equals leaving it out. */
+/* Borrows consecutive weights, one for each row, or goes back to weights of 1 if NULL. None may be
+ * negative. In a fit, weight 2 equals repeating the row and weight 0 equals leaving it out. */
 REGFIT_API regfit_status regfit_dataset_set_weights(regfit_context *ctx, regfit_dataset *dataset,
                                                     const double *weights);
 
@@ -152,7 +158,8 @@ REGFIT_API regfit_status regfit_dataset_set_names(regfit_context *ctx, regfit_da
 /* A rule that splits rows into training and test sets. It is immutable. Applied to a subset of the
  * rows, as in nested cross-validation, a generated plan starts afresh on that subset, and fold ids
  * and explicit splits keep the rows that are in it. A seed gives the same splits on every platform
- * and in every release. Cross-validation skips a split whose test set has no weight. */
+ * and in every release. Cross-validation skips a split whose test set has no weight. A plan that
+ * was given `rows` serves only datasets of that many rows. */
 typedef struct regfit_plan regfit_plan;
 
 /* One split that tests on a random `test_fraction` of the rows, rounded up. */
@@ -202,8 +209,8 @@ REGFIT_API void regfit_plan_free(regfit_plan *plan);
 REGFIT_API regfit_status regfit_plan_split_count(regfit_context *ctx, const regfit_plan *plan,
                                                  size_t rows, size_t *count);
 
-/* The rows of one split, in ascending order. Pass NULL for `train` or `test` to learn only how
- * long that array must be. */
+/* Writes the rows of one split, in ascending order, and their counts. Any result may be NULL: call
+ * first with NULL arrays to learn how long they must be. */
 REGFIT_API regfit_status regfit_plan_split(regfit_context *ctx, const regfit_plan *plan,
                                            size_t rows, size_t split, size_t *train,
                                            size_t *train_count, size_t *test, size_t *test_count);
@@ -215,8 +222,9 @@ REGFIT_API regfit_status regfit_plan_split(regfit_context *ctx, const regfit_pla
  *
  *     sum w (y - b - x.beta)^2 + lambda [a sum f |s beta| + (1 - a) sum f (s beta)^2]
  *
- * The intercept b is never penalised. Arrays given to a spec have one entry for each feature,
- * which is checked when the spec is used; a count of 0 restores the default. */
+ * The intercept b is never penalised. Penalty factors, bounds and feature groups have one entry
+ * for each feature, which is checked when the spec is used, and rule out choosing the degree. For
+ * every array, a count of 0 restores the default. */
 typedef struct regfit_spec regfit_spec;
 
 /* The penalty. A column within 1e-12 of the span of the others, with all scaled to unit length,
@@ -270,7 +278,7 @@ REGFIT_API regfit_status regfit_spec_set_interactions(regfit_context *ctx, regfi
 
 /* Makes the fitted model keep what the inference functions need: a features x features matrix.
  * The classical formulas hold only for OLS without bounds, selection or a chosen degree, so any
- * other fit then fails and says why. */
+ * other fit then gives REGFIT_ERROR_UNSUPPORTED. */
 REGFIT_API regfit_status regfit_spec_set_inference(regfit_context *ctx, regfit_spec *spec,
                                                    int enabled);
 
@@ -300,9 +308,9 @@ REGFIT_API regfit_status regfit_spec_set_grid(regfit_context *ctx, regfit_spec *
                                               const double *lambdas, size_t count);
 
 /* Tries `count` log-spaced lambdas, the smallest `ratio` times the largest. A new spec has this,
- * with 100 and 0. LASSO starts where its first feature enters, and ratio 0 means 1e-4, or 1e-2
- * with more features than rows. Ridge with ratio 0 spans the spectrum of the data. When the best
- * lambda lies at an edge, cross-validation extends the grid. */
+ * with 100 and 0. LASSO and elastic net start where the first feature enters, and ratio 0 means
+ * 1e-4, or 1e-2 with more features than rows. Ridge with ratio 0 spans the spectrum of the data.
+ * When the best lambda lies at an edge, cross-validation extends the grid. */
 REGFIT_API regfit_status regfit_spec_set_automatic_grid(regfit_context *ctx, regfit_spec *spec,
                                                         size_t count, double ratio);
 
@@ -328,7 +336,8 @@ typedef enum regfit_rule {
     REGFIT_RULE_ONE_SE = 1 /* the simplest model within one standard error of the minimum */
 } regfit_rule;
 
-/* Sets the rule, which is the minimum by default. */
+/* Sets the rule, which is the minimum by default. It does not choose the features: for those, see
+ * regfit_spec_set_stop. */
 REGFIT_API regfit_status regfit_spec_set_rule(regfit_context *ctx, regfit_spec *spec,
                                               regfit_rule rule);
 
@@ -362,15 +371,17 @@ typedef enum regfit_criterion {
 } regfit_criterion;
 
 /* Makes the procedure select features. If it also chooses lambda, each set is scored by its nested
- * error. Best subsets scored by CV are searched afresh within each training set. */
+ * error. Best subsets scored by CV are searched afresh within each training set. The remaining
+ * setters of this section act only on a search. */
 REGFIT_API regfit_status regfit_spec_set_selection(regfit_context *ctx, regfit_spec *spec,
                                                    regfit_search search,
                                                    regfit_criterion criterion);
 
-/* Where a search ends, and which point of its trace it takes. */
+/* Where a search ends, and which set it takes. Its "trace" is the sets that it goes through, one of
+ * each size. */
 typedef enum regfit_stop {
     REGFIT_STOP_NO_GAIN = 0, /* when no step improves (backward: when every step is worse) */
-    REGFIT_STOP_AT_SIZE = 1, /* at the end of the trace */
+    REGFIT_STOP_AT_SIZE = 1, /* at the end of the trace: see regfit_spec_set_size */
     REGFIT_STOP_MINIMUM = 2, /* at the best point of the whole trace */
     REGFIT_STOP_ONE_SE = 3   /* at the smallest set within one standard error of the best */
 } regfit_stop;
@@ -379,14 +390,14 @@ typedef enum regfit_stop {
 REGFIT_API regfit_status regfit_spec_set_stop(regfit_context *ctx, regfit_spec *spec,
                                               regfit_stop stop);
 
-/* Ends a selection's trace at this many features: the most for forward and best subset, the fewest
- * for backward. Forced features count, and a group counts as one. By default the trace is whole.
- * The stopping rule still picks the point: for a result of exactly this size, also set
+/* Limits the trace to this many features: the most for forward and best subset, the fewest for
+ * backward. Forced features count, and a group counts as one. By default there is no limit. The
+ * stopping rule still picks the set: for one of exactly this size, also set
  * REGFIT_STOP_AT_SIZE. */
 REGFIT_API regfit_status regfit_spec_set_size(regfit_context *ctx, regfit_spec *spec, size_t size);
 
-/* Makes REGFIT_STOP_NO_GAIN ask each step to lower the criterion by this much. The default is 0,
- * and a negative gain lets a backward search accept a small loss. */
+/* Makes REGFIT_STOP_NO_GAIN ask each step of a stepwise search to lower the criterion by this much.
+ * The default is 0, and a negative gain lets a backward search accept a small loss. */
 REGFIT_API regfit_status regfit_spec_set_minimum_gain(regfit_context *ctx, regfit_spec *spec,
                                                       double gain);
 
@@ -416,11 +427,13 @@ typedef struct regfit_path regfit_path;
 /* Errors along an axis. It is immutable. */
 typedef struct regfit_curve regfit_curve;
 
-/* Fits a spec that leaves nothing for cross-validation to choose. */
+/* Fits a spec that leaves nothing for cross-validation to choose. It may still select features by
+ * Cp, AIC or BIC. A penalty needs its lambda: a grid, even of one value, is refused. */
 REGFIT_API regfit_status regfit_fit(regfit_context *ctx, const regfit_spec *spec,
                                     const regfit_dataset *dataset, regfit_model **model);
 
-/* Fits every lambda of the spec's grid. */
+/* Fits every lambda of the spec's grid. The spec must have one degree, one l1 ratio and no
+ * selection. */
 REGFIT_API regfit_status regfit_fit_path(regfit_context *ctx, const regfit_spec *spec,
                                          const regfit_dataset *dataset, regfit_path **path);
 
@@ -431,14 +444,15 @@ REGFIT_API regfit_status regfit_fit_path(regfit_context *ctx, const regfit_spec 
  * honest one.
  *
  * Either result may be NULL if it is not wanted. `plan` may be NULL where none is needed: for Cp,
- * AIC and BIC, for a spec with its own plans, and for a stream. */
+ * AIC and BIC, and for a spec with its own plans. For a stream it must be NULL. */
 REGFIT_API regfit_status regfit_fit_cv(regfit_context *ctx, const regfit_spec *spec,
                                        const regfit_dataset *dataset, const regfit_plan *plan,
                                        regfit_model **model, regfit_curve **curve);
 
 /* The cross-validated error of the whole procedure, as a curve of one point. If the spec makes
- * choices they are made afresh in each training set, which is nested cross-validation. `plan` is
- * NULL for a stream. */
+ * choices they are made afresh in each training set, which is nested cross-validation. The plan
+ * must then be able to split its own training sets, unless the spec has its own plans: fold ids
+ * need 3 folds or more, and a single explicit split cannot. For a stream `plan` must be NULL. */
 REGFIT_API regfit_status regfit_cv_error(regfit_context *ctx, const regfit_spec *spec,
                                          const regfit_dataset *dataset, const regfit_plan *plan,
                                          regfit_curve **curve);
@@ -476,7 +490,7 @@ REGFIT_API uint64_t regfit_model_row_count(const regfit_model *model);
 REGFIT_API size_t regfit_model_input_count(const regfit_model *model);
 REGFIT_API const char *regfit_model_input_name(const regfit_model *model, size_t input);
 
-/* The features. In a polynomial model, names read like "age^2*dose". */
+/* The features. Their names come from the inputs', and in a polynomial read like "age^2*dose". */
 REGFIT_API size_t regfit_model_feature_count(const regfit_model *model);
 REGFIT_API const char *regfit_model_feature_name(const regfit_model *model, size_t feature);
 
@@ -515,10 +529,10 @@ REGFIT_API regfit_status regfit_model_score(regfit_context *ctx, const regfit_mo
 
 /* ---- Model: inference ------------------------------------------------------------------------ */
 
-/* For each parameter, the intercept first and then the features: its standard error, t value and
- * two-sided p value. Each array holds feature count + 1 values, or is NULL. A parameter that the
- * data does not determine, or an absent intercept, has NaN. This and the other inference functions
- * need a model fitted with regfit_spec_set_inference. */
+/* For each parameter, the intercept first and then the coefficients: its standard error, t value
+ * and two-sided p value. Each array holds feature count + 1 values, or is NULL. A parameter that
+ * the data does not determine, or an absent intercept, has NaN. Every function of this section
+ * needs a model fitted with regfit_spec_set_inference. */
 REGFIT_API regfit_status regfit_model_coefficient_tests(regfit_context *ctx,
                                                         const regfit_model *model,
                                                         double *standard_errors, double *t_values,
@@ -539,7 +553,8 @@ REGFIT_API regfit_status regfit_model_goodness_of_fit(
     regfit_context *ctx, const regfit_model *model, double *residual_sd,
     double *residual_degrees_of_freedom, double *r_squared, double *adjusted_r_squared);
 
-/* The leverage of each row of the dataset. On the fitted rows this is the hat matrix's diagonal. */
+/* Writes the leverage of each row of the dataset. On the fitted rows this is the hat matrix's
+ * diagonal. After a rank-deficient fit, a row that the fitted ones do not span has NaN. */
 REGFIT_API regfit_status regfit_model_leverage(regfit_context *ctx, const regfit_model *model,
                                                const regfit_dataset *dataset, double *leverage);
 
@@ -549,7 +564,8 @@ typedef enum regfit_interval {
     REGFIT_INTERVAL_PREDICTION = 1  /* a new observation with the row's weight */
 } regfit_interval;
 
-/* An interval for each row of the dataset. */
+/* Writes an interval for each row of the dataset, at a level such as 0.95. A row that the fitted
+ * ones do not span has NaN. */
 REGFIT_API regfit_status regfit_model_predict_intervals(regfit_context *ctx,
                                                         const regfit_model *model,
                                                         const regfit_dataset *dataset,
@@ -566,7 +582,8 @@ REGFIT_API regfit_status regfit_model_save(regfit_context *ctx, const regfit_mod
                                            const void *metadata, size_t metadata_size, void *buffer,
                                            size_t capacity, size_t *size);
 
-/* Reads a saved model, which then predicts the same bits as the original. */
+/* Reads a saved model, which then predicts the same bits as the original. `size` must be exactly
+ * the saved length. */
 REGFIT_API regfit_status regfit_model_load(regfit_context *ctx, const void *buffer, size_t size,
                                            regfit_model **model);
 
@@ -600,7 +617,7 @@ REGFIT_API const double *regfit_path_degrees_of_freedom(const regfit_path *path)
 REGFIT_API const double *regfit_path_gcv(const regfit_path *path);
 
 /* For LASSO, sum f |s beta| as a fraction of its value at lambda = 0, or at the path's last point
- * where OLS has no unique solution. Otherwise NULL. */
+ * where OLS has no unique solution or too many features to be cheap. Otherwise NULL. */
 REGFIT_API const double *regfit_path_shrinkage(const regfit_path *path);
 
 /* ---- Curve ----------------------------------------------------------------------------------- */
@@ -644,18 +661,20 @@ REGFIT_API const double *regfit_curve_split_errors(const regfit_curve *curve);
 REGFIT_API size_t regfit_curve_chosen(const regfit_curve *curve);
 REGFIT_API size_t regfit_curve_minimum(const regfit_curve *curve);
 
-/* Whether the lowest error lies at an end of the caller's own grid of lambdas, or at the highest
- * degree, so that a better model may lie beyond. */
+/* Whether a better model may lie beyond the curve: its lowest error is at the highest degree, or at
+ * an end of the caller's own grid of lambdas. Along l1 ratio, it is the chosen point's grid. */
 REGFIT_API int regfit_curve_at_edge(const regfit_curve *curve);
 
 /* Along degree or l1 ratio, the curve of the next choice inward at a point, or NULL if there is
- * none. The point's error is that curve's lowest, or a selection's chosen one. */
+ * none. The point's error is that curve's lowest, or a selection's chosen one. The inner curve
+ * belongs to the outer one: do not free it. */
 REGFIT_API const regfit_curve *regfit_curve_inner(const regfit_curve *curve, size_t point);
 
 /* The length of the two per-feature arrays below. */
 REGFIT_API size_t regfit_curve_feature_count(const regfit_curve *curve);
 
-/* In a selection's trace, 1 for each feature in the set at a point and 0 for the others. */
+/* In a selection's trace, 1 for each feature in the set at a point and 0 for the others. Otherwise
+ * NULL. */
 REGFIT_API const unsigned char *regfit_curve_subset(const regfit_curve *curve, size_t point);
 
 /* From regfit_cv_error of a procedure that makes choices, the fraction of training sets in which
@@ -678,8 +697,9 @@ REGFIT_API regfit_status regfit_stream_new(regfit_context *ctx, size_t columns, 
                                            regfit_stream **stream);
 REGFIT_API void regfit_stream_free(regfit_stream *stream);
 
-/* Adds the rows of a dataset, row i to fold fold_ids[i]. The ids may be NULL if there is one fold.
- * The stream takes the first column names that it sees, and refuses different ones later. */
+/* Adds the rows of a dataset, row i to fold fold_ids[i], and keeps no pointer to them. The ids run
+ * from 0 to the fold count - 1, and may be NULL if there is one fold. The stream takes the first
+ * column names that it sees, and refuses different ones later. */
 REGFIT_API regfit_status regfit_stream_add(regfit_context *ctx, regfit_stream *stream,
                                            const regfit_dataset *block, const int64_t *fold_ids);
 
@@ -691,7 +711,7 @@ REGFIT_API regfit_status regfit_stream_assign_folds(regfit_context *ctx,
                                                     uint64_t first_row, size_t count,
                                                     int64_t *fold_ids);
 
-/* Adds the rows of `other`, which must have the same columns and folds. */
+/* Adds the rows of `other`, which must have the same columns and folds, and is left as it is. */
 REGFIT_API regfit_status regfit_stream_merge(regfit_context *ctx, regfit_stream *stream,
                                              const regfit_stream *other);
 
@@ -710,7 +730,8 @@ REGFIT_API regfit_status regfit_stream_load(regfit_context *ctx, const void *buf
 
 /* A dataset that holds a copy of the stream as it is now. It serves regfit_fit, regfit_fit_path,
  * regfit_fit_cv and regfit_cv_error, whose plan is then NULL and means the stream's folds. What
- * needs the rows themselves (another plan, polynomials, prediction) is refused. */
+ * needs the rows themselves (another plan, new weights, polynomials, learning curves, prediction)
+ * gives REGFIT_ERROR_UNSUPPORTED. */
 REGFIT_API regfit_status regfit_dataset_new_stream(regfit_context *ctx, const regfit_stream *stream,
                                                    regfit_dataset **dataset);
 
