@@ -5,7 +5,7 @@
 /* Below this many products a precise pass takes microseconds, so every digit is worth having. */
 static const double SMALL_PROBLEM = 1e6;
 
-/* Predictions are summed precisely if their terms are this many times the spread of the result. */
+/* Predictions are summed precisely if their terms are this many times the size of y. */
 static const double LARGEST_CANCELLATION = 1e3;
 
 static regfit_status check_length(regfit_context *ctx, const regfit_spec *spec, const char *name,
@@ -124,7 +124,8 @@ static bool cancels(const rf_problem *problem, const rf_fits *fit)
     double terms = 0.0;
     for (size_t j = 0; j < fit->features; j++)
         terms += fabs(fit->center.hi[j] * *rf_row(fit->coefficients, j).hi);
-    return problem->precise || terms > LARGEST_CANCELLATION * fabs(fit->center.hi[fit->features]);
+    const double y_size = hypot(fit->center.hi[fit->features], sqrt(fit->y_square / fit->weight));
+    return problem->precise || terms > LARGEST_CANCELLATION * y_size;
 }
 
 static size_t count_nonzeros(const regfit_model *model)

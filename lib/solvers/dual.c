@@ -262,6 +262,8 @@ regfit_status rf_dual_solve(rf_call *call, const rf_problem *problem, rf_rows ro
     call->span = whole;
     rf_fits_pass_through(fits, dual.mean);
     fits->weight = dual.weight.hi;
+    const rf_vec y = rf_row(dual.normal.gram, dual.rows.count);
+    fits->y_square = rf_dot(y, y, dual.rows.count).hi;
     fits->rows = dual.rows.count;
     for (size_t k = 0; k < lambdas.count; k++)
         fits->ranks[k] = alphas.ranks[k] - problem->objective.intercept;

@@ -15,6 +15,7 @@ typedef struct rf_fits {
     double *kkt_residuals;
     size_t *ranks;
     double weight;
+    double y_square; /* the weighted sum of squares about the centre */
     uint64_t rows;
     /* NULL unless asked for. The second is NaN where it is not known. */
     double *rss, *degrees_of_freedom;

@@ -94,6 +94,7 @@ regfit_status rf_gram_solve(rf_call *call, const rf_objective *objective, const 
         RF_TRY(walk_path(call, objective, &system, &penalty, lambdas, demand, fits));
     rf_fits_pass_through(fits, normal.mean);
     fits->weight = normal.weight.hi;
+    fits->y_square = rf_moments_square(&normal, normal.features);
     fits->rows = normal.rows;
     if (demand->statistics)
         RF_TRY(fill_rss(call, moments, fits));

@@ -42,6 +42,7 @@ static void collect(rf_call *call, void *user, const rf_solution *solution)
     if (k == 0)
         rf_copy(fits->center, rf_plain(training->mean), fits->features + 1);
     fits->weight = training->total;
+    fits->y_square = training->square[fits->features];
     fits->rows = training->rows;
 }
 
@@ -97,6 +98,7 @@ regfit_status rf_attempt_solve(rf_call *call, rf_problem *problem, rf_lambdas la
         copy_fit(fits, k, k < leading ? &first : &zero, k < leading ? k : 0);
     fits->center = zero.center;
     fits->weight = zero.weight;
+    fits->y_square = zero.y_square;
     fits->rows = zero.rows;
     return REGFIT_OK;
 }

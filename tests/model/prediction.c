@@ -141,6 +141,30 @@ START_TEST(saved_model_predicts_the_same_bits)
 }
 END_TEST
 
+/* A model that predicts in double-double, which is slow, saves its coefficients a second time. */
+START_TEST(centring_y_does_not_call_for_precise_predictions)
+{
+    static const size_t shapes[][2] = {{400, 6}, {30, 200}};
+    generator random = {1};
+    const problem data = random_problem(&random, shapes[_i % 2][0], shapes[_i % 2][1]);
+    regfit_spec *spec = spec_of(&(recipe){.method = _i < 2 ? REGFIT_RIDGE : REGFIT_LASSO,
+                                          .scale = REGFIT_SCALE_MEAN,
+                                          .lambda = 0.2},
+                                data.rows);
+    double mean = 0;
+    for (size_t i = 0; i < data.rows; i++)
+        mean += data.y[i] / (double)data.rows;
+    size_t sizes[2] = {0};
+    for (size_t shift = 0; shift < 2; shift++) {
+        for (size_t i = 0; i < data.rows; i++)
+            data.y[i] += shift ? 100 : -mean;
+        OK(regfit_model_save(context(), fit(spec, dataset_of(&data, ROW_MAJOR)), NULL, 0, NULL, 0,
+                             &sizes[shift]));
+    }
+    ck_assert_uint_eq(sizes[0], sizes[1]);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("prediction");
@@ -150,5 +174,6 @@ Suite *test_suite(void)
     add_table_test(suite, bad_rows_are_refused, 2);
     add_test(suite, columns_of_other_names_are_refused);
     add_seeded_test(suite, saved_model_predicts_the_same_bits, 4);
+    add_table_test(suite, centring_y_does_not_call_for_precise_predictions, 4);
     return suite;
 }
