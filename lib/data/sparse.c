@@ -1,6 +1,7 @@
 #include "data/sparse.h"
 
 #include "core/memory.h"
+#include "kernels/kernels.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -32,6 +33,62 @@ static regfit_status read_offsets(rf_call *call, const regfit_dataset *data, rf_
     return REGFIT_OK;
 }
 
+static regfit_status name_bad_entry(regfit_context *ctx, const regfit_dataset *data,
+                                    const rf_sparse *matrix)
+{
+    const bool by_row = rf_sparse_is_by_row(data);
+    for (size_t k = 0; k < matrix->lines; k++)
+        for (size_t e = matrix->start[k]; e < matrix->start[k + 1]; e++) {
+            const int64_t index = integer_at(data->indices, has_wide_indices(data), e);
+            if ((uint64_t)index >= matrix->length)
+                return RF_INVALID(ctx, "indices is %" PRId64 " at position %zu, outside the %zu %s",
+                                  index, e, matrix->length, by_row ? "columns" : "rows");
+            if (!isfinite(data->x[e]))
+                return RF_INVALID(ctx, "x is %s at row %zu, column %zu",
+                                  rf_non_finite_name(data->x[e]), by_row ? k : (size_t)index,
+                                  by_row ? (size_t)index : k);
+        }
+    return REGFIT_OK;
+}
+
+/* An index that does not fit becomes one that is out of range. */
+static const uint32_t *narrow(rf_call *call, const int64_t *indices, size_t first, size_t end)
+{
+    uint32_t *narrowed = RF_NEW(call, uint32_t, end);
+    for (size_t e = first; e < end; e++)
+        narrowed[e] = (uint64_t)indices[e] > UINT32_MAX ? UINT32_MAX : (uint32_t)indices[e];
+    return narrowed;
+}
+
+/* This and the next take all the entries in one loop, since the lines are often too short to
+ * vectorise. */
+static bool looks_valid(const rf_sparse *matrix, uint32_t index_limit)
+{
+    const size_t first = matrix->start[0], end = matrix->start[matrix->lines];
+    uint32_t is_outside = 0;
+    for (size_t e = first; e < end; e++)
+        is_outside |= matrix->index[e] >= index_limit;
+    const size_t in_vectors = (end - first) / RF_LANES * RF_LANES;
+    double size = in_vectors ? rf_kernels()->magnitude(matrix->value + first, in_vectors) : 0.0;
+    for (size_t e = first + in_vectors; e < end; e++)
+        size += matrix->value[e];
+    return !is_outside && isfinite(size);
+}
+
+bool rf_sparse_is_ordered(const rf_sparse *matrix)
+{
+    const size_t first = matrix->start[0], end = matrix->start[matrix->lines];
+    size_t descents = 0;
+    for (size_t e = first + 1; e < end; e++)
+        descents += matrix->index[e] <= matrix->index[e - 1];
+    for (size_t k = 1; k < matrix->lines; k++) {
+        const size_t e = matrix->start[k];
+        if (e > first && e < matrix->start[k + 1])
+            descents -= matrix->index[e] <= matrix->index[e - 1];
+    }
+    return descents == 0;
+}
+
 regfit_status rf_sparse_read(rf_call *call, const regfit_dataset *data, rf_sparse *matrix)
 {
     const bool by_row = rf_sparse_is_by_row(data), wide = has_wide_indices(data);
@@ -39,28 +96,12 @@ regfit_status rf_sparse_read(rf_call *call, const regfit_dataset *data, rf_spars
                           .length = by_row ? data->columns : data->rows,
                           .value = data->x};
     RF_TRY(read_offsets(call, data, matrix));
-    uint32_t *narrowed = wide ? RF_NEW(call, uint32_t, matrix->start[matrix->lines]) : NULL;
-    bool is_ordered = true;
-    for (size_t k = 0; k < matrix->lines; k++) {
-        int64_t previous = -1;
-        for (size_t e = matrix->start[k]; e < matrix->start[k + 1]; e++) {
-            const int64_t index = integer_at(data->indices, wide, e);
-            if ((uint64_t)index >= matrix->length)
-                return RF_INVALID(call->ctx,
-                                  "indices is %" PRId64 " at position %zu, outside the %zu %s",
-                                  index, e, matrix->length, by_row ? "columns" : "rows");
-            if (!isfinite(data->x[e]))
-                return RF_INVALID(call->ctx, "x is %s at row %zu, column %zu",
-                                  rf_non_finite_name(data->x[e]), by_row ? k : (size_t)index,
-                                  by_row ? (size_t)index : k);
-            is_ordered &= index > previous;
-            previous = index;
-            if (wide)
-                narrowed[e] = (uint32_t)index;
-        }
-    }
-    matrix->index = wide ? narrowed : data->indices;
-    matrix->is_ordered = is_ordered;
+    matrix->index =
+        wide ? narrow(call, data->indices, matrix->start[0], matrix->start[matrix->lines])
+             : data->indices;
+    const size_t negative = wide ? UINT32_MAX : (size_t)INT32_MAX + 1;
+    if (!looks_valid(matrix, (uint32_t)rf_min(matrix->length, negative)))
+        return name_bad_entry(call->ctx, data, matrix);
     return REGFIT_OK;
 }
 

@@ -148,6 +148,29 @@ static regfit_status predict_part(rf_call *call, void *argument, size_t part)
     return REGFIT_OK;
 }
 
+static void add_line(const regfit_model *model, const rf_sparse *matrix, bool by_row, size_t line,
+                     rf_vec sums)
+{
+    const size_t first = matrix->start[line], end = matrix->start[line + 1];
+    if (model->polynomial) {
+        for (size_t e = first; e < end; e++) {
+            const size_t i = by_row ? line : matrix->index[e], j = by_row ? matrix->index[e] : line;
+            rf_add_to(sums, i,
+                      rf_dd_mul(rf_dd_of(matrix->value[e] * rf_basis_unit(&model->basis, j)),
+                                model->polynomial[j + 1]));
+        }
+    } else if (by_row) {
+        double sum = sums.hi[line];
+        for (size_t e = first; e < end; e++)
+            sum += matrix->value[e] * model->coefficients[matrix->index[e]];
+        sums.hi[line] = sum;
+    } else {
+        const double beta = model->coefficients[line];
+        for (size_t e = first; e < end; e++)
+            sums.hi[matrix->index[e]] += matrix->value[e] * beta;
+    }
+}
+
 /* For a model of degree 1, over the stored entries alone. */
 static void predict_sparse(rf_call *call, const regfit_model *model, const rf_sparse *matrix,
                            bool by_row, rf_rows rows, double *predictions)
@@ -158,15 +181,7 @@ static void predict_sparse(rf_call *call, const regfit_model *model, const rf_sp
     for (size_t i = 0; i < count; i++)
         rf_set(sums, i, model->polynomial ? model->polynomial[0] : rf_dd_of(model->intercept));
     for (size_t line = 0; line < matrix->lines; line++)
-        for (size_t e = matrix->start[line]; e < matrix->start[line + 1]; e++) {
-            const size_t i = by_row ? line : matrix->index[e], j = by_row ? matrix->index[e] : line;
-            if (model->polynomial)
-                rf_add_to(sums, i,
-                          rf_dd_mul(rf_dd_of(matrix->value[e] * rf_basis_unit(&model->basis, j)),
-                                    model->polynomial[j + 1]));
-            else
-                sums.hi[i] += matrix->value[e] * model->coefficients[j];
-        }
+        add_line(model, matrix, by_row, line, sums);
     for (size_t i = 0; i < rows.count; i++)
         predictions[i] = sums.hi[rf_row_at(rows, i)];
     rf_rewind(call, mark);
