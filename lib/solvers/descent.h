@@ -1,7 +1,7 @@
 /* Coordinate descent, for working sets too large for a tableau. It solves the active set's problem
- * for up to RF_LANES training sets at once, since reading a sparse entry for all of them costs
- * little more than for one. The answer is found and checked in doubles; each step towards it comes
- * from solvers/correction.h. */
+ * in up to RF_LANES lanes at once, each a training set at some lambda, since reading a sparse entry
+ * for all of them costs little more than for one. The answer is found and checked in doubles; each
+ * step towards it comes from solvers/correction.h. */
 #ifndef RF_SOLVERS_DESCENT_H
 #define RF_SOLVERS_DESCENT_H
 
@@ -30,6 +30,9 @@ bool rf_descent_can_share(const rf_weighting *const *sets, size_t count, size_t 
 /* The caller then fills in l1, l2, beta and the bounds. */
 rf_descent rf_descent_new(rf_call *call, const rf_design *design, const rf_weighting *const *sets,
                           size_t set_count, const size_t *features, size_t count);
+
+/* Gives lane l the set that lane sources[l] had, for the first `count` lanes. */
+void rf_descent_reassign(rf_descent *d, const size_t *sources, size_t count);
 
 /* out += a packed column's products with a vector over the rows for each set. */
 void rf_descent_cross(const rf_descent *d, size_t c, rf_mat vectors, double *out);

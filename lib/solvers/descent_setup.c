@@ -94,6 +94,34 @@ rf_descent rf_descent_new(rf_call *call, const rf_design *design, const rf_weigh
     return d;
 }
 
+static void reassign(double lanes[RF_LANES], const size_t *sources, size_t count)
+{
+    double old[RF_LANES];
+    memcpy(old, lanes, sizeof old);
+    for (size_t l = 0; l < RF_LANES; l++)
+        lanes[l] = l < count ? old[sources[l]] : 0.0;
+}
+
+void rf_descent_reassign(rf_descent *d, const size_t *sources, size_t count)
+{
+    uint8_t moved[MASK_COUNT] = {0};
+    for (size_t bits = 0; bits < MASK_COUNT; bits++)
+        for (size_t l = 0; l < count; l++)
+            moved[bits] |= (uint8_t)((bits >> sources[l] & 1) << l);
+    for (size_t i = 0; i < d->packed.rows; i++)
+        d->corrector.mask_of_row[i] = moved[d->corrector.mask_of_row[i]];
+    for (size_t c = 0; c < d->count; c++) {
+        d->twins[c] = moved[d->twins[c]];
+        reassign(rf_row(d->norms, c).hi, sources, count);
+        reassign(rf_row(d->means, c).hi, sources, count);
+        for (size_t l = count; l < RF_LANES; l++)
+            rf_row(d->beta, c).hi[l] = 0.0;
+    }
+    reassign(d->weights, sources, count);
+    reassign(d->y_norms, sources, count);
+    d->sets = count;
+}
+
 /* The first column with a fingerprint. */
 typedef struct original {
     uint64_t print;
