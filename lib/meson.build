@@ -67,6 +67,7 @@ sources = files(
   'resampling/leave_one_out_pivoting.c',
   'resampling/plan.c',
   'resampling/refits.c',
+  'resampling/removals.c',
   'resampling/scorecard.c',
   'resampling/streaming.c',
   'resampling/tuning.c',
