@@ -6,8 +6,9 @@
 
 enum { BLOCK_COLUMNS = 256 };
 
-/* The coefficient of a column that dwarfs the others cancels in Z'alpha, by the root of this. */
-static const double PLAIN_UNEVENNESS = 1e8;
+/* The coefficient of a column that outweighs a whole row cancels in Z'alpha, which magnifies the
+ * error in alpha. Past the second ratio even its rounding is too much. */
+static const double HARMLESS_DOMINANCE = 4.0, PLAIN_DOMINANCE = 1e8;
 
 /* Past this, rows that differ only in the faintest columns may look dependent when they are not. */
 static const double TRUSTED_UNEVENNESS = 1e12;
@@ -156,6 +157,15 @@ static regfit_status take_rows(rf_call *call, rf_dual *dual, rf_rows rows)
     return rf_check_range(call->ctx, (double)count, dual->weight.hi, magnitude);
 }
 
+static double faintest_row(rf_mat gram, size_t rows)
+{
+    double faintest = INFINITY;
+    for (size_t i = 0; i < rows; i++)
+        if (rf_row(gram, i).hi[i] > 0.0)
+            faintest = rf_smaller(faintest, rf_row(gram, i).hi[i]);
+    return faintest;
+}
+
 static void finish_system(rf_call *call, const pass *job)
 {
     rf_dual *dual = job->dual;
@@ -174,6 +184,7 @@ static void finish_system(rf_call *call, const pass *job)
         trace += square;
     }
     dual->unevenness = strongest / faintest;
+    dual->dominance = strongest / rf_larger(faintest, faintest_row(gram, rows));
     if (problem->objective.intercept) {
         const rf_vec direction = rf_vec_new(call, rows, problem->precise);
         dual->filler = trace > 0.0 ? trace / (double)rows : 1.0;
@@ -211,7 +222,7 @@ regfit_status rf_dual_new(rf_call *call, const rf_problem *problem, rf_rows rows
     RF_TRY(rf_parallel(call, job.parts, job.parts, run_part, &job));
     finish_system(call, &job);
     rf_rewind(call, mark);
-    return problem->precise || dual->unevenness <= PLAIN_UNEVENNESS ? REGFIT_OK : RF_IMPRECISE;
+    return problem->precise || dual->dominance <= PLAIN_DOMINANCE ? REGFIT_OK : RF_IMPRECISE;
 }
 
 static void fill_statistics(rf_call *call, const rf_dual *dual, const rf_fits *alphas,
@@ -247,7 +258,9 @@ regfit_status rf_dual_solve(rf_call *call, const rf_problem *problem, rf_rows ro
                                     : problem->design.features <= RF_MODEST_FEATURES
                                         ? EXACT_AMPLIFICATION
                                         : LARGEST_AMPLIFICATION};
-    const rf_demand inner = {RF_ERROR_AMPLIFICATION, false, demand->statistics,
+    const rf_demand inner = {dual.dominance <= HARMLESS_DOMINANCE ? RF_ERROR_AMPLIFICATION
+                                                                  : demand->amplification,
+                             false, demand->statistics,
                              demand->allows_dependence && dual.unevenness <= TRUSTED_UNEVENNESS};
     rf_fits alphas =
         rf_fits_new(call, dual.rows.count, lambdas.count, problem->precise, demand->statistics);

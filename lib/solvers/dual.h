@@ -20,6 +20,7 @@ typedef struct rf_dual {
     double filler;
     double *l2;
     double unevenness; /* the ratio of the largest squared norm of a column of Z to the smallest */
+    double dominance;  /* and to that of the faintest row, where that is less */
 } rf_dual;
 
 regfit_status rf_dual_new(rf_call *call, const rf_problem *problem, rf_rows rows, rf_dual *dual);

@@ -69,6 +69,22 @@ START_TEST(bounded_ols_is_the_limit_of_ridge)
 }
 END_TEST
 
+/* Moderate outliers matter most, since they leave the rows' products passably conditioned. */
+START_TEST(wide_ridge_keeps_its_digits_beside_an_outlier_of_any_size)
+{
+    generator random = {(uint64_t)_i};
+    const problem data = random_problem(&random, 12, 140);
+    *cell(&data, 3, 5) = pow(10, 2 + 0.25 * _i);
+    for (int no_intercept = 0; no_intercept < 2; no_intercept++) {
+        const recipe how = {.method = REGFIT_RIDGE, .lambda = 10, .no_intercept = no_intercept};
+        const regfit_model *model = fit(spec_of(&how, data.rows), dataset_of(&data, ROW_MAJOR));
+        const oracle_model expected = oracle_fit(&how, &data);
+        expect_coefficients(regfit_model_intercept(model), regfit_model_coefficients(model),
+                            &expected, &data, 4e-12);
+    }
+}
+END_TEST
+
 /* Squares of such x overflow or vanish. Those of y and the weights stay within the stated limits.
  */
 static bool attempt_extreme_units(generator *random, int seed)
@@ -102,6 +118,7 @@ Suite *test_suite(void)
     add_seeded_test(suite, threaded_fit_equals_oracle, HAZARD_COUNT);
     add_seeded_test(suite, larger_fit_is_optimal, 2 * HAZARD_COUNT);
     add_seeded_test(suite, bounded_ols_is_the_limit_of_ridge, 8);
+    add_table_test(suite, wide_ridge_keeps_its_digits_beside_an_outlier_of_any_size, 29);
     add_seeded_test(suite, extreme_units_equal_oracle, 20);
     return suite;
 }
