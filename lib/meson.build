@@ -6,6 +6,7 @@ sources = files(
   'core/handle.c',
   'core/lapack.c',
   'core/memory.c',
+  'core/sort.c',
   'core/threads.c',
   'kernels/dispatch.c',
   'kernels/linear.c',

@@ -3,9 +3,9 @@
 
 #include "core/handle.h"
 #include "core/limits.h"
+#include "core/sort.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { DEFAULT_GRID_COUNT = 100 };
@@ -75,12 +75,6 @@ static regfit_status check_values(regfit_context *ctx, const char *name, const d
                               values[k] < 0.0 ? "not be negative" : "be at most 1");
     }
     return REGFIT_OK;
-}
-
-static int descending(const void *a, const void *b)
-{
-    const double left = *(const double *)a, right = *(const double *)b;
-    return (left < right) - (left > right);
 }
 
 regfit_status regfit_spec_new(regfit_context *ctx, regfit_method method, regfit_spec **spec)
@@ -195,7 +189,7 @@ regfit_status regfit_spec_set_l1_ratios(regfit_context *ctx, regfit_spec *spec,
     RF_TRY(check_values(ctx, "l1_ratios", l1_ratios, count, RF_MAX_GRID, 1.0));
     RF_TRY(replace_doubles(ctx, &spec->l1_ratios, l1_ratios, count > 1 ? count : 0));
     if (spec->l1_ratios)
-        qsort(spec->l1_ratios, count, sizeof(double), descending);
+        rf_sort_descending(spec->l1_ratios, count);
     spec->l1_ratio = count > 0 ? l1_ratios[0] : 0.5;
     spec->l1_ratio_count = count;
     return REGFIT_OK;
@@ -254,7 +248,7 @@ regfit_status regfit_spec_set_grid(regfit_context *ctx, regfit_spec *spec, const
     RF_TRY(check_values(ctx, "lambdas", lambdas, count, RF_MAX_GRID, INFINITY));
     RF_TRY(replace_doubles(ctx, &spec->grid, lambdas, count));
     if (spec->grid)
-        qsort(spec->grid, count, sizeof(double), descending);
+        rf_sort_descending(spec->grid, count);
     spec->grid_count = count > 0 ? count : DEFAULT_GRID_COUNT;
     return set_source(spec, count > 0 ? RF_LAMBDA_GRID : RF_LAMBDA_AUTOMATIC, 0.0);
 }

@@ -1,4 +1,5 @@
 /* OLS and ridge by conjugate gradients on the normal equations, which only multiplies by X. */
+#include "core/sort.h"
 #include "core/threads.h"
 #include "data/packed.h"
 #include "solvers/column_routes.h"
@@ -16,6 +17,9 @@ enum { FEWEST_SHARING_LAMBDAS = 4, MOST_KRYLOV_STEPS = 256, MOST_KRYLOV_DOUBLES 
 /* A start from that space beats the last lambda's solution once its residual has shrunk so far. */
 static const double USEFUL_RESIDUAL = 1e-4;
 
+/* It took the fewest steps on text-like data, counted or scaled. */
+static const double EVEN_MARGIN = 16.0;
+
 typedef struct job {
     const rf_problem *problem;
     const rf_weighting *sets;
@@ -27,10 +31,26 @@ typedef struct solver {
     rf_packed packed;
     rf_penalty penalty;
     const double *square;
-    double y_norm;
+    double y_norm, even_level;
     double *beta, *gradient, *direction, *product, *preconditioner, *allowed;
     rf_residual work;
 } solver;
+
+/* With more features than rows, most eigenvalues equal lambda and take a single step, unless the
+ * preconditioner spreads them. So it scales only the columns above this square, in the penalty's
+ * metric: those that stand out even among the `rows` largest. */
+static double find_even_level(rf_call *call, const solver *s, size_t rows)
+{
+    double *squares = rf_doubles(call, s->packed.count);
+    size_t count = 0;
+    for (size_t j = 0; j < s->packed.count; j++)
+        if (s->penalty.l2[j] > 0.0)
+            squares[count++] = s->square[j] / s->penalty.l2[j];
+    if (count <= rows)
+        return 0.0;
+    rf_sort_descending(squares, count);
+    return EVEN_MARGIN * squares[rows];
+}
 
 static void prepare(solver *s, double lambda)
 {
@@ -45,8 +65,9 @@ static void prepare(solver *s, double lambda)
             varies ? rf_packed_dot(&s->packed.columns[j], &s->work) - ridge * s->beta[j] : 0.0;
         /* Without a penalty the steps must stay in the row space of the metric, to end at the
          * solution of least norm. */
+        const double diagonal = rf_larger(s->square[j], s->even_level * s->penalty.l2[j]) + ridge;
         s->preconditioner[j] =
-            !varies ? 0.0 : 1.0 / (lambda > 0.0 ? s->square[j] + ridge : s->penalty.metric[j]);
+            !varies ? 0.0 : 1.0 / (lambda > 0.0 ? diagonal : s->penalty.metric[j]);
         s->allowed[j] = TOLERANCE * terms * sqrt(s->square[j]);
     }
 }
@@ -225,6 +246,7 @@ static regfit_status walk(rf_call *call, void *argument, size_t set)
                 .allowed = rf_row(vectors, 5).hi,
                 .work = {rf_doubles(call, problem->design.data->rows), 0.0}};
     rf_penalty_set(&s.penalty, &problem->objective, training->square, count, training->total);
+    s.even_level = find_even_level(call, &s, training->rows);
     krylov k = {0};
     if (lambdas.count >= FEWEST_SHARING_LAMBDAS && lambdas.values[0] > 0.0
         && !rf_has_unpenalised(&problem->objective, count))
