@@ -63,7 +63,10 @@ static regfit_model *choose(regfit_spec *spec, const options *given, const train
         describe_error(report, curve, false);
     if (regfit_curve_at_edge(curve))
         note("the lowest error is at an end of the values tried, so try further with --%s",
-             axis == REGFIT_AXIS_DEGREE ? "degree" : "lambda");
+             axis == REGFIT_AXIS_DEGREE
+                     && regfit_curve_minimum(curve) + 1 == regfit_curve_point_count(curve)
+                 ? "degree"
+                 : "lambda");
     regfit_curve_free(curve);
     return model;
 }

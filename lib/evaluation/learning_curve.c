@@ -67,7 +67,7 @@ static regfit_status learning_curve(rf_call *call, request *r, regfit_curve **cu
 
     regfit_spec spec = *r->spec;
     spec.inference = false;
-    const rf_procedure procedure = {&spec, &inputs, r->plan};
+    const rf_procedure procedure = {&spec, &inputs, r->plan, NULL};
     rf_refitter refitter = rf_procedure_refitter(&procedure);
     refitter.tests_training_rows = true;
     regfit_curve *errors = RF_NEW(call, regfit_curve, r->size_count);

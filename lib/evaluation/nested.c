@@ -12,7 +12,7 @@ static regfit_status cv_error(rf_call *call, const regfit_spec *given,
     RF_TRY(rf_splits_new(call, plan, dataset, rf_all_rows(dataset), &splits));
     regfit_spec spec = *given;
     spec.inference = false;
-    const rf_procedure procedure = {&spec, &inputs, plan};
+    const rf_procedure procedure = {&spec, &inputs, plan, NULL};
     if (rf_spec_tunes(&spec) || spec.search != REGFIT_SEARCH_NONE) {
         rf_refitter refitter = rf_procedure_refitter(&procedure);
         RF_TRY(rf_basis_count(call->ctx, dataset->columns, spec.highest_degree, spec.interactions,

@@ -18,16 +18,18 @@ static regfit_status choose_degree(rf_call *call, const rf_procedure *procedure,
                                    regfit_model *model, regfit_curve *curve)
 {
     regfit_spec spec = *procedure->spec;
-    const rf_procedure at_degree = {&spec, procedure->inputs, procedure->plan};
+    double noise_variance = 0.0;
+    const rf_procedure at_degree = {&spec, procedure->inputs, procedure->plan, &noise_variance};
     const size_t lowest = spec.lowest_degree, count = spec.highest_degree - lowest + 1;
     regfit_model *models = RF_NEW(call, regfit_model, count);
     regfit_curve *inner = RF_NEW(call, regfit_curve, count);
     double *degrees = RF_NEW(call, double, count), *training_errors = RF_NEW(call, double, count);
     const rf_span whole = call->span;
-    for (size_t k = 0; k < count; k++) {
+    /* The highest degree goes first, since it gives Cp the noise variance. */
+    for (size_t k = count; k-- > 0;) {
         rf_tally training = {0};
         spec.lowest_degree = spec.highest_degree = lowest + k;
-        rf_narrow_to_step(call, whole, k, count);
+        rf_narrow_to_step(call, whole, count - 1 - k, count);
         RF_TRY(fit_one_degree(call, &at_degree, rows, &models[k], &inner[k]));
         rf_narrow(call, call->span, 1.0, 1.0);
         if (curve)
@@ -37,7 +39,7 @@ static regfit_status choose_degree(rf_call *call, const rf_procedure *procedure,
     }
     regfit_curve outer = rf_outer_curve(call, REGFIT_AXIS_DEGREE, spec.rule, inner, degrees, count);
     outer.training_errors = training_errors;
-    outer.at_edge = outer.minimum + 1 == count;
+    outer.at_edge = outer.minimum + 1 == count || inner[outer.chosen].at_edge;
     if (curve)
         *curve = outer;
     if (model) {
@@ -47,8 +49,9 @@ static regfit_status choose_degree(rf_call *call, const rf_procedure *procedure,
     return REGFIT_OK;
 }
 
-regfit_status rf_fit_procedure(rf_call *call, const rf_procedure *procedure, rf_rows rows,
-                               regfit_model *model, regfit_curve *curve)
+/* Either result may be NULL. */
+static regfit_status fit_procedure(rf_call *call, const rf_procedure *procedure, rf_rows rows,
+                                   regfit_model *model, regfit_curve *curve)
 {
     if (procedure->spec->lowest_degree < procedure->spec->highest_degree)
         return choose_degree(call, procedure, rows, model, curve);
@@ -57,7 +60,7 @@ regfit_status rf_fit_procedure(rf_call *call, const rf_procedure *procedure, rf_
 
 static regfit_status refit(rf_call *call, const void *procedure, rf_rows rows, regfit_model *model)
 {
-    return rf_fit_procedure(call, procedure, rows, model, NULL);
+    return fit_procedure(call, procedure, rows, model, NULL);
 }
 
 rf_refitter rf_procedure_refitter(const rf_procedure *procedure)
@@ -75,8 +78,8 @@ static regfit_status fit(rf_call *call, const regfit_spec *spec, const regfit_da
     regfit_model built;
     regfit_curve errors;
     RF_TRY(rf_prepare(call, spec, dataset, &inputs));
-    RF_TRY(rf_fit_procedure(call, &(rf_procedure){spec, &inputs, plan}, rf_all_rows(dataset),
-                            model ? &built : NULL, curve ? &errors : NULL));
+    RF_TRY(fit_procedure(call, &(rf_procedure){spec, &inputs, plan, NULL}, rf_all_rows(dataset),
+                         model ? &built : NULL, curve ? &errors : NULL));
     call->span = (rf_span){0.0, 1.0};
     RF_TRY(rf_progress(call, 1.0));
     if (model)

@@ -4,10 +4,6 @@
 
 #include "resampling/refits.h"
 
-/* Either result may be NULL. */
-regfit_status rf_fit_procedure(rf_call *call, const rf_procedure *procedure, rf_rows rows,
-                               regfit_model *model, regfit_curve *curve);
-
 /* Fits the procedure on each training set. */
 rf_refitter rf_procedure_refitter(const rf_procedure *procedure);
 

@@ -10,6 +10,8 @@ typedef struct rf_procedure {
     const regfit_spec *spec;
     const rf_design *inputs;
     const regfit_plan *plan; /* the call's */
+    /* For Cp, where searches are to be compared: the first one sets it, from 0. Otherwise NULL. */
+    double *noise_variance;
 } rf_procedure;
 
 /* Makes the spec's choices of lambda and l1 ratio for a problem, and fits it. Either result may be

@@ -32,9 +32,11 @@ static regfit_status fit_least_squares(rf_call *call, const rf_search *search,
 {
     const double zero = 0.0;
     rf_problem subset = rf_problem_on_features(call, search->problem, features, count);
-    const regfit_status status =
-        rf_solve(call, &subset, (rf_lambdas){&zero, 1},
-                 (rf_demand){RF_ERROR_AMPLIFICATION, true, true, true}, fit);
+    const regfit_status status = rf_solve(call, &subset, (rf_lambdas){&zero, 1},
+                                          (rf_demand){.amplification = RF_ERROR_AMPLIFICATION,
+                                                      .exact_residuals = true,
+                                                      .statistics = true},
+                                          fit);
     rf_problem_end(call, &subset);
     /* A fit through every row leaves only rounding error. */
     if (status == REGFIT_OK && fit->ranks[0] + subset.objective.intercept >= fit->rows)
@@ -81,6 +83,11 @@ static regfit_status measure_rows(rf_call *call, rf_search *search)
     search->noise_variance =
         fit.rss[0] / (search->rows - (double)(fit.ranks[0] + search->problem->objective.intercept));
     rf_rewind(call, mark);
+    double *shared = search->procedure->noise_variance;
+    if (shared && *shared == 0.0)
+        *shared = search->noise_variance;
+    if (shared)
+        search->noise_variance = *shared;
     if (needs_noise && !(search->noise_variance > 0.0))
         return RF_FAIL(
             call->ctx, REGFIT_ERROR_UNSUPPORTED,

@@ -179,6 +179,52 @@ START_TEST(highest_degree_is_an_edge)
 }
 END_TEST
 
+static problem parabola(void)
+{
+    generator random = {1};
+    problem data = random_problem(&random, 200, 1);
+    for (size_t i = 0; i < data.rows; i++)
+        data.y[i] += 5 * data.x[i] * data.x[i];
+    return data;
+}
+
+START_TEST(end_of_the_chosen_degrees_grid_is_an_edge)
+{
+    const problem data = parabola();
+    const recipe how = {.method = REGFIT_RIDGE,
+                        .polynomial = true,
+                        .degree = 1,
+                        .highest_degree = 8,
+                        .grid = (double[]){4, 2},
+                        .grid_count = 2};
+    regfit_spec *spec = spec_of(&how, data.rows);
+    const regfit_curve *curve = fit_cv(spec, dataset_of(&data, ROW_MAJOR), new_kfold(5, 1)).curve;
+    ck_assert_uint_lt(regfit_curve_minimum(curve), 7);
+    ck_assert(regfit_curve_at_edge(curve));
+}
+END_TEST
+
+START_TEST(cp_compares_degrees_with_one_noise_variance)
+{
+    const problem data = parabola();
+    const regfit_dataset *dataset = dataset_of(&data, ROW_MAJOR);
+    const recipe how = {.polynomial = true,
+                        .degree = 1,
+                        .highest_degree = 3,
+                        .search = REGFIT_SEARCH_FORWARD,
+                        .criterion = REGFIT_CRITERION_CP};
+    const tuned result = fit_cv(spec_of(&how, data.rows), dataset, new_kfold(5, 1));
+    ck_assert_uint_eq(regfit_model_degree(result.model), 2);
+
+    const oracle_model line = oracle_fit(&(recipe){0}, &data),
+                       cubic = oracle_fit(&(recipe){.polynomial = true, .degree = 3}, &data);
+    const double noise = (double)oracle_rss(&cubic, &data) / (200 - 4);
+    const regfit_curve *lines = regfit_curve_inner(result.curve, 0);
+    expect_close(regfit_curve_errors(lines)[1], (double)oracle_rss(&line, &data) / noise - 200 + 4,
+                 1e-9, "Cp", 1);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("polynomials");
@@ -189,5 +235,7 @@ Suite *test_suite(void)
     add_test(suite, features_are_named_monomials_in_order);
     add_table_test(suite, far_inputs_predict_like_near_ones, 2);
     add_table_test(suite, highest_degree_is_an_edge, 2);
+    add_test(suite, end_of_the_chosen_degrees_grid_is_an_edge);
+    add_test(suite, cp_compares_degrees_with_one_noise_variance);
     return suite;
 }
