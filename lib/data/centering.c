@@ -1,7 +1,6 @@
 #include "data/centering.h"
 
-/* A light row may lie so far out that differences from it keep no digits of the others. */
-static size_t heaviest_row(const double *weights, size_t rows)
+size_t rf_heaviest_row(const double *weights, size_t rows)
 {
     size_t heaviest = 0;
     for (size_t i = 1; weights && i < rows; i++)
@@ -64,7 +63,7 @@ static rf_dd center_plainly(rf_call *call, rf_centering *c)
 rf_dd rf_center_block(rf_call *call, rf_mat block, size_t rows, size_t columns,
                       const double *weights, rf_vec mean, double *magnitude)
 {
-    rf_centering centering = {block, rows, columns, heaviest_row(weights, rows), weights, NULL,
+    rf_centering centering = {block, rows, columns, rf_heaviest_row(weights, rows), weights, NULL,
                               0.0,   mean, NULL};
     centering.magnitude = magnitude;
     const rf_arena mark = rf_mark(call);

@@ -3,6 +3,10 @@
 
 #include "kernels/linear.h"
 
+/* The row to take differences from, as a light one may lie so far out that they would keep no
+ * digits of the others. Weights are NULL if all are 1. */
+size_t rf_heaviest_row(const double *weights, size_t rows);
+
 /* Replaces each row x of a block by sqrt(weight) (x - mean), in the block's precision, and returns
  * the total weight. Weights are positive, or NULL if all are 1. `mean` is precise, and the sums of
  * |x| are added to `magnitude`. A constant column becomes exactly 0. */

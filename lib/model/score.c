@@ -1,3 +1,4 @@
+#include "data/centering.h"
 #include "model/model.h"
 
 static regfit_status score(rf_call *call, const regfit_model *model, const regfit_dataset *data,
@@ -9,12 +10,13 @@ static regfit_status score(rf_call *call, const regfit_model *model, const regfi
     double *predictions = RF_NEW(call, double, data->rows);
     RF_TRY(rf_model_predict(call, model, &design, rf_all_rows(data), predictions));
 
-    size_t heaviest = 0;
-    for (size_t i = 0; i < data->rows; i++)
-        heaviest = rf_weight(data, i) > rf_weight(data, heaviest) ? i : heaviest;
+    const size_t heaviest = rf_heaviest_row(data->weights, data->rows);
+    double rows = 0.0, magnitude = 0.0;
     double total = 0.0, offset = 0.0, squared = 0.0, absolute = 0.0, spread = 0.0;
     for (size_t i = 0; i < data->rows; i++) {
         const double weight = rf_weight(data, i), error = data->y[i] - predictions[i];
+        rows += weight > 0.0;
+        magnitude += weight > 0.0 ? fabs(data->y[i]) : 0.0;
         total += weight;
         offset += weight * (data->y[i] - data->y[heaviest]);
         squared += weight * error * error;
@@ -22,6 +24,7 @@ static regfit_status score(rf_call *call, const regfit_model *model, const regfi
     }
     if (total == 0.0)
         return RF_INVALID(call->ctx, "the total weight of the rows to score is zero");
+    RF_TRY(rf_check_range(call->ctx, rows, total, magnitude));
     for (size_t i = 0; i < data->rows; i++) {
         const double deviation = (data->y[i] - data->y[heaviest]) - offset / total;
         spread += rf_weight(data, i) * deviation * deviation;

@@ -2,6 +2,7 @@
 
 #include "core/limits.h"
 #include "core/threads.h"
+#include "data/centering.h"
 #include "solvers/tableau.h"
 
 enum { BLOCK_COLUMNS = 256 };
@@ -126,11 +127,9 @@ static pass pass_new(rf_call *call, rf_dual *dual, size_t width)
 {
     const double flops =
         (double)dual->rows.count * (double)dual->problem->design.features * (double)(width + 32);
-    pass job = {.dual = dual, .parts = rf_threads_for(call, flops)};
-    for (size_t i = 0; i < dual->rows.count; i++)
-        if (dual->weights.hi[i] > dual->weights.hi[job.anchor])
-            job.anchor = i;
-    return job;
+    return (pass){.dual = dual,
+                  .anchor = rf_heaviest_row(dual->weights.hi, dual->rows.count),
+                  .parts = rf_threads_for(call, flops)};
 }
 
 static regfit_status take_rows(rf_call *call, rf_dual *dual, rf_rows rows)

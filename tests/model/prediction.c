@@ -37,10 +37,12 @@ START_TEST(predictions_follow_the_coefficients_in_every_layout)
     }
     problem unlabelled = *data;
     unlabelled.y = NULL;
+    const double *first = predict(made.model, dataset_of(&unlabelled, ROW_MAJOR), data->rows);
     for (layout form = 0; form < LAYOUT_COUNT; form++) {
         const double *predictions = predict(made.model, dataset_of(&unlabelled, form), data->rows);
         for (size_t i = 0; i < data->rows; i++)
             expect_near(predictions[i], expected[i], 1e-11, layout_name(form), i);
+        SAME_BITS(predictions, first, data->rows);
     }
 }
 END_TEST
@@ -79,6 +81,21 @@ START_TEST(r_squared_of_constant_y_is_one_or_zero)
     OK(regfit_model_score(context(), model, dataset_of(&constant, ROW_MAJOR), NULL, NULL,
                           &r_squared));
     NEAR(r_squared, _i, 0);
+}
+END_TEST
+
+START_TEST(y_whose_squares_leave_the_range_is_not_scored)
+{
+    generator random = {1};
+    const problem data = random_problem(&random, 21, 2);
+    const regfit_model *model = fit(new_spec(REGFIT_OLS), dataset_of(&data, ROW_MAJOR));
+    for (size_t i = 0; i < data.rows; i++)
+        data.y[i] *= _i ? 1e170 : 1e-170;
+    double r_squared = NAN;
+    REFUSED(
+        REGFIT_ERROR_LIMIT,
+        regfit_model_score(context(), model, dataset_of(&data, ROW_MAJOR), NULL, NULL, &r_squared),
+        "size of y");
 }
 END_TEST
 
@@ -171,6 +188,7 @@ Suite *test_suite(void)
     add_seeded_test(suite, predictions_follow_the_coefficients_in_every_layout, 5);
     add_seeded_test(suite, scores_are_weighted_means, 9);
     add_table_test(suite, r_squared_of_constant_y_is_one_or_zero, 2);
+    add_table_test(suite, y_whose_squares_leave_the_range_is_not_scored, 2);
     add_table_test(suite, bad_rows_are_refused, 2);
     add_test(suite, columns_of_other_names_are_refused);
     add_seeded_test(suite, saved_model_predicts_the_same_bits, 4);
