@@ -110,6 +110,14 @@ static regfit_status check_fit(regfit_context *ctx, const regfit_plan *plan, siz
     return REGFIT_OK;
 }
 
+static bool is_one_fold(const size_t *folds, size_t rows)
+{
+    for (size_t i = 1; i < rows; i++)
+        if (folds[i] != folds[0])
+            return false;
+    return true;
+}
+
 static regfit_status apply(rf_call *call, const regfit_plan *plan, size_t dataset_rows,
                            rf_rows rows, rf_splits *splits)
 {
@@ -121,6 +129,9 @@ static regfit_status apply(rf_call *call, const regfit_plan *plan, size_t datase
                           .folds = folds,
                           .repeats = plan->kind == RF_PLAN_SHUFFLED ? plan->layers : 1};
     splits->first_layer = deal(call, splits, 0);
+    if (plan->kind == RF_PLAN_FOLD_IDS && is_one_fold(splits->first_layer, rows.count))
+        return RF_INVALID(call->ctx, "a training set has only one fold id to make its own choices "
+                                     "by: use at least 3 folds, or give the spec its own plan");
     if (plan->kind == RF_PLAN_GROUPED) {
         size_t *dealt = RF_NEW(call, size_t, rows.count);
         const size_t groups = deal_groups(call, splits, dealt);

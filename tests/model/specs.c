@@ -137,6 +137,20 @@ START_TEST(choosing_needs_a_plan)
 }
 END_TEST
 
+START_TEST(nesting_needs_three_fold_ids)
+{
+    const problem data = sample();
+    int64_t *ids = test_allocate(data.rows, sizeof *ids);
+    for (size_t i = 0; i < data.rows; i++)
+        ids[i] = (int64_t)(i % 2);
+    const regfit_plan *plan = plan_of(&(resampling){.kind = FOLD_IDS, .ids = ids}, data.rows);
+    regfit_curve *curve = NULL;
+    INVALID(regfit_cv_error(context(), new_spec(REGFIT_RIDGE), dataset_of(&data, ROW_MAJOR), plan,
+                            &curve),
+            "3 folds");
+}
+END_TEST
+
 /* Ignoring such a setting would quietly give another model than the one asked for. */
 static void expect_misfit(regfit_status status, const regfit_spec *spec, const char *words)
 {
@@ -159,6 +173,9 @@ START_TEST(setting_of_another_method_is_refused)
     expect_misfit(regfit_spec_set_prior(ctx, spec, 1, 1), spec, "prior");
     spec = new_spec(REGFIT_RIDGE);
     expect_misfit(regfit_spec_set_degrees_of_freedom(ctx, spec, 3.5), spec, "freedom");
+    spec = new_spec(REGFIT_OLS);
+    expect_misfit(regfit_spec_set_forced_features(ctx, spec, NULL, 0, (size_t[]){0}, 1), spec,
+                  "forced&search");
 }
 END_TEST
 
@@ -171,6 +188,7 @@ Suite *test_suite(void)
     add_test(suite, arrays_are_copied);
     add_test(suite, plain_fit_refuses_to_choose);
     add_test(suite, choosing_needs_a_plan);
+    add_test(suite, nesting_needs_three_fold_ids);
     add_test(suite, setting_of_another_method_is_refused);
     return suite;
 }
