@@ -405,7 +405,8 @@ REGFIT_API regfit_status regfit_spec_set_minimum_gain(regfit_context *ctx, regfi
 REGFIT_API regfit_status regfit_spec_set_feature_groups(regfit_context *ctx, regfit_spec *spec,
                                                         const int64_t *group_ids, size_t count);
 
-/* Lists the features, with their groups, that a search always keeps and that it never takes. */
+/* Lists the features, with their groups, that a search always keeps and that it never takes.
+ * Fitting is refused if there are some but no search. */
 REGFIT_API regfit_status regfit_spec_set_forced_features(regfit_context *ctx, regfit_spec *spec,
                                                          const size_t *forced_in, size_t in_count,
                                                          const size_t *forced_out,
@@ -503,7 +504,9 @@ REGFIT_API double regfit_model_intercept(const regfit_model *model);
 REGFIT_API const double *regfit_model_coefficients(const regfit_model *model);
 
 /* The rank of the features in the fit, not counting the intercept. With a penalty or bounds it is
- * instead the number of coefficients that are not 0, such as the features that a LASSO kept. */
+ * instead the number of coefficients that are not 0, such as the features that a LASSO kept.
+ * Where X is too large to factorise (sparse, over 2048 in both dimensions; dense, over 16384), it
+ * is the most that the rank can be, given the rows and the features that vary. */
 REGFIT_API size_t regfit_model_rank(const regfit_model *model);
 
 /* For LASSO and elastic net, the largest violation of an optimality condition beyond rounding
@@ -662,7 +665,8 @@ REGFIT_API size_t regfit_curve_chosen(const regfit_curve *curve);
 REGFIT_API size_t regfit_curve_minimum(const regfit_curve *curve);
 
 /* Whether a better model may lie beyond the curve: its lowest error is at the highest degree, or at
- * an end of the caller's own grid of lambdas. Along l1 ratio, it is the chosen point's grid. */
+ * an end of the caller's own grid of lambdas. Along degree or l1 ratio, that is the chosen point's
+ * grid. */
 REGFIT_API int regfit_curve_at_edge(const regfit_curve *curve);
 
 /* Along degree or l1 ratio, the curve of the next choice inward at a point, or NULL if there is

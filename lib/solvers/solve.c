@@ -32,7 +32,8 @@ static void collect(rf_call *call, void *user, const rf_solution *solution)
         const double beta = *rf_row(solution->coefficients, c).hi;
         rf_row(fits->coefficients, j).hi[k] = beta;
         intercept = rf_dd_sub(intercept, rf_two_product(training->mean[j], beta));
-        fits->ranks[k] += training->square[j] > 0.0 && fits->ranks[k] < training->rows;
+        fits->ranks[k] +=
+            training->square[j] > 0.0 && fits->ranks[k] + training->centered < training->rows;
     }
     rf_set(fits->intercepts, k, intercept);
     fits->kkt_residuals[k] = solution->kkt_residual;

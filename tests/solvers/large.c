@@ -83,6 +83,7 @@ START_TEST(wide_ols_has_the_least_norm)
     for (size_t j = 0; j < question.data.columns; j++)
         expect_near(regfit_model_coefficients(model)[j], shortest[j], 1e-8, "coefficient", j);
     NEAR(regfit_model_intercept(model), 5, 1e-7);
+    ck_assert_uint_eq(regfit_model_rank(model), question.data.rows - 1);
 }
 END_TEST
 
