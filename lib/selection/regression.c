@@ -29,6 +29,7 @@ rf_regression rf_regression_new(rf_call *call, rf_arena *store, size_t features,
                              .uncertain_square = rf_doubles(call, size),
                              .is_inactive = rf_vec_new(call, size, false),
                              .active = RF_NEW(call, size_t, size),
+                             .is_redundant = RF_NEW(call, bool, size),
                              .work = rf_mat_new(call, WORK_ROWS, size, precise),
                              .store = store};
     rf_switch_arena(call, outer);
@@ -39,8 +40,10 @@ void rf_regression_reset(rf_regression *r)
 {
     r->count = r->redundant = 0;
     r->amplification = 1.0;
-    for (size_t j = 0; j < r->size; j++)
+    for (size_t j = 0; j < r->size; j++) {
         r->is_inactive.hi[j] = 1.0;
+        r->is_redundant[j] = false;
+    }
     rf_copy(r->pivots, r->train_diagonal, r->size);
     rf_add_scaled(r->pivots, rf_dd_of(1.0), rf_plain(r->ridge), r->size);
     rf_copy(r->with_y, r->train_y, r->size);

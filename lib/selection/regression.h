@@ -25,7 +25,8 @@ typedef struct rf_regression {
     rf_vec test_squares, test_with_y;   /* M_jj and M_jy */
     double scale;                       /* of the terms that cancel in the error */
     double amplification;
-    size_t redundant; /* features that are in the set but not active, since they add nothing */
+    bool *is_redundant; /* in the set but not active, since it adds nothing */
+    size_t redundant;
     rf_mat work;
     rf_arena *store;
 } rf_regression;

@@ -35,7 +35,9 @@ static regfit_status move_regression(rf_call *call, void *argument, size_t index
             return can_escalate(job->stepper) ? RF_IMPRECISE : REGFIT_OK;
         }
         if (verdict == RF_ADDS_NOTHING) {
-            r->redundant += r->train_diagonal.hi[j] > 0.0;
+            r->redundant -= r->is_redundant[j];
+            r->is_redundant[j] = !r->is_redundant[j] && r->train_diagonal.hi[j] > 0.0;
+            r->redundant += r->is_redundant[j];
             continue;
         }
         if (-r->pivots.hi[j] * r->uncertain_square[j]
