@@ -4,10 +4,6 @@
 
 #include <time.h>
 
-/* Enough for small and middling jobs to allocate nothing when repeated, without a context
- * holding on to the memory of one large job. */
-#define KEPT_SCRATCH_BYTES ((size_t)16 << 20)
-
 /* A callback can be costly (Python's takes a lock), so it hears of a step this large, or after
  * this long, and not of everything. */
 static const double REPORTED_STEP = 1.0 / 64;
@@ -43,7 +39,7 @@ void rf_call_begin(rf_call *call, rf_shared *shared, regfit_context *ctx)
 regfit_status rf_call_end(rf_call *call, regfit_status status)
 {
     regfit_context *ctx = call->shared->owner;
-    rf_scratch_trim(ctx, ctx == &call->shared->defaults ? 0 : KEPT_SCRATCH_BYTES);
+    rf_scratch_trim(ctx, ctx == &call->shared->defaults ? 0 : RF_KEPT_SCRATCH_BYTES);
     if (status == REGFIT_ERROR_CANCELLED)
         rf_explain(ctx, "cancelled by the progress callback");
     return status;

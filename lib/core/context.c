@@ -49,6 +49,13 @@ void rf_explain(regfit_context *ctx, const char *format, ...)
     va_end(arguments);
 }
 
+regfit_status rf_check_enum(regfit_context *ctx, const char *name, int value, int last)
+{
+    if (value < 0 || value > last)
+        return RF_INVALID(ctx, "%s is %d, but must be from 0 to %d", name, value, last);
+    return REGFIT_OK;
+}
+
 const char *rf_non_finite_name(double value)
 {
     return isnan(value) ? "NaN" : "infinite";

@@ -54,6 +54,8 @@ void rf_explain(regfit_context *ctx, const char *format, ...) __attribute__((for
         *(result) = NULL;              \
     } while (0)
 
+regfit_status rf_check_enum(regfit_context *ctx, const char *name, int value, int last);
+
 /* "NaN" or "infinite", for messages. */
 const char *rf_non_finite_name(double value);
 

@@ -1,4 +1,5 @@
-/* The stated limits. A request past one is refused with REGFIT_ERROR_LIMIT before any work. */
+/* The stated limits. A request past one is refused with REGFIT_ERROR_LIMIT as soon as that is
+ * known. */
 #ifndef RF_CORE_LIMITS_H
 #define RF_CORE_LIMITS_H
 

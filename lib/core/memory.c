@@ -91,7 +91,7 @@ static rf_chunk *find_spare(const regfit_context *ctx, size_t size)
 static rf_chunk *new_chunk(regfit_context *ctx, size_t size)
 {
     /* Spares of the wrong sizes must not pile up while a job's matrices grow. */
-    release_spares(ctx, (size_t)16 << 20);
+    release_spares(ctx, RF_KEPT_SCRATCH_BYTES);
     rf_chunk *chunk = rf_obtain(&ctx->allocator, sizeof *chunk + ALIGNMENT + size);
     if (!chunk)
         return NULL;

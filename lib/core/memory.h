@@ -9,6 +9,10 @@
 void *rf_allocate(rf_call *call, size_t count, size_t size) __attribute__((returns_nonnull));
 void *rf_allocate_zeros(rf_call *call, size_t count, size_t size) __attribute__((returns_nonnull));
 
+/* Enough for small and middling jobs to allocate nothing when repeated, without a context
+ * holding on to the memory of one large job. */
+#define RF_KEPT_SCRATCH_BYTES ((size_t)16 << 20)
+
 #define RF_NEW(call, type, count) ((type *)rf_allocate(call, count, sizeof(type)))
 #define RF_ZEROS(call, type, count) ((type *)rf_allocate_zeros(call, count, sizeof(type)))
 

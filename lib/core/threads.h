@@ -7,7 +7,8 @@
 /* A task's scratch is given back when it returns. */
 typedef regfit_status (*rf_task_fn)(rf_call *call, void *job, size_t task);
 
-/* How many threads are worth starting for this much work: 1 for a small job, or inside a task. */
+/* How many threads are worth starting for this much work: 1 for a small job, or while other threads
+ * are working. */
 size_t rf_threads_for(const rf_call *call, double flops);
 
 /* Runs tasks 0 to count - 1, which must not depend on each other, on at most `threads` threads.

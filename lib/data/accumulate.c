@@ -174,8 +174,6 @@ static void add_stream_folds(rf_call *call, const rf_design *design, const rf_ce
     for (size_t k = 0; k < cells->count; k++)
         rf_moments_clear(&moments[k]);
     for (size_t i = 0; i < cells->rows.count; i++) {
-        if (rf_cell_at(cells, i) >= cells->count)
-            continue;
         const rf_arena mark = rf_mark(call);
         const rf_moments *fold = &design->data->stream->folds[rf_row_at(cells->rows, i)];
         const rf_moments part = rf_moments_select(call, fold, design->subset, design->features);

@@ -6,7 +6,7 @@
 #include "data/moments.h"
 
 /* Rows dealt into cells. `cell` gives the cell of each position in `rows`, or is NULL if there is
- * only one. A position whose cell is `count` or more is left out. */
+ * only one. */
 typedef struct rf_cells {
     rf_rows rows;
     const size_t *cell;

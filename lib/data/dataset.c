@@ -6,14 +6,20 @@
 #include <inttypes.h>
 #include <math.h>
 
-static regfit_status check_shape(regfit_context *ctx, size_t rows, size_t columns,
-                                 uint64_t most_rows)
+regfit_status rf_check_row_count(regfit_context *ctx, size_t rows, uint64_t most_rows)
 {
     if (rows == 0)
         return RF_INVALID(ctx, "rows is 0");
     if (rows > most_rows)
         return RF_FAIL(ctx, REGFIT_ERROR_LIMIT, "rows is %zu, past the limit of %" PRIu64, rows,
                        most_rows);
+    return REGFIT_OK;
+}
+
+static regfit_status check_shape(regfit_context *ctx, size_t rows, size_t columns,
+                                 uint64_t most_rows)
+{
+    RF_TRY(rf_check_row_count(ctx, rows, most_rows));
     if (columns > RF_MAX_COLUMNS)
         return RF_FAIL(ctx, REGFIT_ERROR_LIMIT, "columns is %zu, past the limit of %d", columns,
                        RF_MAX_COLUMNS);
@@ -58,8 +64,7 @@ regfit_status regfit_dataset_new_sparse(regfit_context *ctx, size_t rows, size_t
 {
     RF_REQUIRE_RESULT(ctx, dataset);
     RF_TRY(check_shape(ctx, rows, columns, RF_MAX_SPARSE_ROWS));
-    if ((unsigned)format > REGFIT_CSR_INT64)
-        return RF_INVALID(ctx, "format is %d, which is not a regfit_sparse_format", (int)format);
+    RF_TRY(rf_check_enum(ctx, "format", (int)format, REGFIT_CSR_INT64));
     if (entries > PTRDIFF_MAX / sizeof *values)
         return RF_INVALID(ctx, "entries is %zu, which overflows", entries);
     RF_REQUIRE(ctx, offsets);

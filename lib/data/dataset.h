@@ -46,6 +46,8 @@ static inline double rf_dense_at(const regfit_dataset *data, size_t row, size_t 
     return data->x[(ptrdiff_t)row * data->row_stride + (ptrdiff_t)column * data->column_stride];
 }
 
+regfit_status rf_check_row_count(regfit_context *ctx, size_t rows, uint64_t most_rows);
+
 /* Checks y and the weights, and x in rows of weight 0, which no fit reads. The rest of a dense x is
  * too large to read twice: a result that is not finite is what sends us to rf_dataset_check_x. */
 regfit_status rf_dataset_check(regfit_context *ctx, const regfit_dataset *data);

@@ -1,5 +1,5 @@
-/* The features of a fit, as a view of a dataset. Everything that reads x reads it through here, so
- * layout, sparsity and polynomials are data and not separate code paths. */
+/* The features of a fit, as a view of a dataset. It makes layout, sparsity and polynomials data
+ * and not separate code paths. */
 #ifndef RF_DATA_DESIGN_H
 #define RF_DATA_DESIGN_H
 
@@ -9,7 +9,7 @@
 typedef struct rf_design {
     const regfit_dataset *data;
     rf_sparse by_column; /* of sparse data; always ordered */
-    rf_sparse by_row;    /* likewise, but only if the caller's matrix was so already */
+    rf_sparse by_row;    /* likewise, but empty unless it came at no extra cost */
     rf_basis basis;
     bool is_expanded;     /* whether the data's columns are the basis's features, not its inputs */
     const size_t *subset; /* which of the basis's features are in use; NULL for all */

@@ -136,8 +136,7 @@ regfit_status regfit_model_predict_intervals(regfit_context *ctx, const regfit_m
                                              double *upper)
 {
     RF_TRY(check_rows(ctx, model, dataset));
-    if ((unsigned)interval > REGFIT_INTERVAL_PREDICTION)
-        return RF_INVALID(ctx, "interval is %d, which is not a regfit_interval", (int)interval);
+    RF_TRY(rf_check_enum(ctx, "interval", (int)interval, REGFIT_INTERVAL_PREDICTION));
     RF_REQUIRE(ctx, lower);
     RF_REQUIRE(ctx, upper);
     RF_RETURN_CALL(ctx, write_intervals(call, model, dataset, interval, level, lower, upper));

@@ -10,13 +10,6 @@
 
 enum { DEFAULT_GRID_COUNT = 100 };
 
-regfit_status rf_check_enum(regfit_context *ctx, const char *name, int value, int last)
-{
-    if (value < 0 || value > last)
-        return RF_INVALID(ctx, "%s is %d, but must be from 0 to %d", name, value, last);
-    return REGFIT_OK;
-}
-
 static regfit_status check_count(regfit_context *ctx, size_t count, size_t limit)
 {
     if (count > limit)
@@ -169,8 +162,9 @@ regfit_status regfit_spec_set_bounds(regfit_context *ctx, regfit_spec *spec, con
         return REGFIT_ERROR_MEMORY;
     }
     for (size_t j = 0; lows && highs && j < count; j++) {
-        lows[j] = lower ? lower[j] : -INFINITY;
-        highs[j] = upper ? upper[j] : INFINITY;
+        /* The solvers read the sign of a coefficient, so none may rest on a negative zero. */
+        lows[j] = lower ? lower[j] + 0.0 : -INFINITY;
+        highs[j] = upper ? upper[j] + 0.0 : INFINITY;
     }
     rf_handle_free(spec->lower);
     rf_handle_free(spec->upper);

@@ -69,6 +69,4 @@ regfit_status rf_spec_copy_array(regfit_context *ctx, const void *values, size_t
                                  void **copy);
 
 /* Fails unless `value` is one of an enum whose last member is `last`. */
-regfit_status rf_check_enum(regfit_context *ctx, const char *name, int value, int last);
-
 #endif

@@ -3,6 +3,7 @@
 #include "core/handle.h"
 #include "core/limits.h"
 #include "core/memory.h"
+#include "data/dataset.h"
 #include "model/spec.h"
 
 #include <inttypes.h>
@@ -39,16 +40,6 @@ static regfit_status check_splits(regfit_context *ctx, const char *name, size_t 
         return RF_FAIL(ctx, REGFIT_ERROR_LIMIT,
                        "%s is %zu, with %zu repeats, past the limit of %d splits", name, count,
                        repeats, RF_MAX_SPLITS);
-    return REGFIT_OK;
-}
-
-static regfit_status check_rows(regfit_context *ctx, size_t rows)
-{
-    if (rows == 0)
-        return RF_INVALID(ctx, "rows is 0");
-    if (rows > RF_MAX_ROWS)
-        return RF_FAIL(ctx, REGFIT_ERROR_LIMIT, "rows is %zu, past the limit of %" PRIu64, rows,
-                       RF_MAX_ROWS);
     return REGFIT_OK;
 }
 
@@ -178,7 +169,7 @@ regfit_status regfit_plan_new_grouped_kfold(regfit_context *ctx, size_t folds,
     RF_REQUIRE_RESULT(ctx, plan);
     RF_REQUIRE(ctx, group_ids);
     RF_TRY(check_splits(ctx, "folds", folds, 2, 1));
-    RF_TRY(check_rows(ctx, rows));
+    RF_TRY(rf_check_row_count(ctx, rows, RF_MAX_ROWS));
     regfit_plan made = {
         .kind = RF_PLAN_GROUPED, .folds = folds, .layers = 1, .rows = rows, .seed = seed};
     RF_RETURN_CALL(ctx, new_grouped(call, &made, group_ids, plan));
@@ -216,7 +207,7 @@ regfit_status regfit_plan_new_fold_ids(regfit_context *ctx, const int64_t *fold_
 {
     RF_REQUIRE_RESULT(ctx, plan);
     RF_REQUIRE(ctx, fold_ids);
-    RF_TRY(check_rows(ctx, rows));
+    RF_TRY(rf_check_row_count(ctx, rows, RF_MAX_ROWS));
     RF_RETURN_CALL(ctx, new_fold_ids(call, fold_ids, rows, plan));
 }
 
@@ -309,7 +300,7 @@ regfit_status regfit_plan_new_explicit(regfit_context *ctx, size_t rows, size_t 
                                        regfit_plan **plan)
 {
     RF_REQUIRE_RESULT(ctx, plan);
-    RF_TRY(check_rows(ctx, rows));
+    RF_TRY(rf_check_row_count(ctx, rows, RF_MAX_ROWS));
     RF_TRY(check_splits(ctx, "splits", splits, 1, 1));
     regfit_plan made = {.kind = RF_PLAN_EXPLICIT, .folds = splits, .layers = 1, .rows = rows};
     const size_t *const sides[4] = {train_offsets, train, test_offsets, test};

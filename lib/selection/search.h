@@ -5,9 +5,6 @@
 #include "resampling/tuning.h"
 #include "selection/units.h"
 
-/* Errors within this fraction of each other tie. */
-#define RF_SELECTION_TIE 1e-9
-
 typedef struct rf_search {
     const rf_procedure *procedure;
     rf_problem *problem;

@@ -5,8 +5,6 @@
 #include <math.h>
 #include <string.h>
 
-static const double TIE = 1e-9;
-
 rf_records rf_records_new(rf_call *call, const rf_units *units, size_t largest)
 {
     const rf_records records = {.units = units->count,
@@ -27,9 +25,10 @@ void rf_records_offer(rf_records *records, size_t size, double rss)
     bool *set = records->sets + size * records->units;
     if (rss > records->loses_above[size])
         return;
-    records->loses_above[size] = rf_smaller(records->loses_above[size], rss * (1.0 + TIE));
+    records->loses_above[size] =
+        rf_smaller(records->loses_above[size], rss * (1.0 + RF_SELECTION_TIE));
     if (rss < records->wins_below[size] || memcmp(records->current, set, records->units) > 0) {
-        records->wins_below[size] = rss / (1.0 + TIE);
+        records->wins_below[size] = rss / (1.0 + RF_SELECTION_TIE);
         memcpy(set, records->current, records->units);
     }
 }

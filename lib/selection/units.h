@@ -4,6 +4,9 @@
 
 #include "core/call.h"
 
+/* Sets whose errors are within this fraction of each other tie. */
+#define RF_SELECTION_TIE 1e-9
+
 /* In order of their lowest features. Those forced out are not among them. Unit u has
  * features[start[u]] up to features[start[u + 1]], in ascending order. */
 typedef struct rf_units {

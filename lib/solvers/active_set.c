@@ -22,7 +22,7 @@ static const double LARGEST_ROUNDING_SHARE = 1e-5;
 /* Rounds converge while l2 is within this fraction of the tableau's. */
 static const double LARGEST_LAG = 0.5;
 
-enum { MOST_ROUNDS = 100, ROUNDS_BEFORE_REBUILDING = 40, PIVOTS_PER_POLL = 32 };
+enum { MOST_ROUNDS = 100, ROUNDS_BEFORE_REBUILDING = 40 };
 
 rf_active_set rf_active_set_new(rf_call *call, size_t capacity, bool precise)
 {
@@ -107,7 +107,7 @@ static regfit_status rebuild(rf_call *call, rf_active_set *set)
             set->met_dependence = true;
         else
             return RF_IMPRECISE;
-        if (j % PIVOTS_PER_POLL == PIVOTS_PER_POLL - 1)
+        if (j % RF_PIVOTS_PER_POLL == RF_PIVOTS_PER_POLL - 1)
             RF_TRY(rf_poll(call));
     }
     set->is_built = true;

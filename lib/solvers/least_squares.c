@@ -1,7 +1,5 @@
 #include "solvers/least_squares.h"
 
-enum { PIVOTS_PER_POLL = 32 };
-
 /* The rule for choosing pivots and setting dependent features aside, which only precise
  * elimination needs. */
 typedef struct pivoting {
@@ -70,7 +68,7 @@ static regfit_status eliminate_precisely(rf_call *call, const rf_moments *normal
         } else {
             record_dependence(e, q);
         }
-        if ((e->rank + e->nullity) % PIVOTS_PER_POLL == 0)
+        if ((e->rank + e->nullity) % RF_PIVOTS_PER_POLL == 0)
             RF_TRY(rf_poll(call));
     }
     return REGFIT_OK;
@@ -96,7 +94,7 @@ regfit_status rf_eliminate(rf_call *call, const rf_moments *normal, const double
         if (!(result->amplification <= limit))
             return RF_IMPRECISE;
         rf_tableau_pivot(t, q);
-        if (++result->rank % PIVOTS_PER_POLL == 0)
+        if (++result->rank % RF_PIVOTS_PER_POLL == 0)
             RF_TRY(rf_poll(call));
     }
     return REGFIT_OK;

@@ -19,6 +19,8 @@
 #define RF_ERROR_AMPLIFICATION 1e5
 #define RF_DEPENDENT_AMPLIFICATION 1e24
 
+enum { RF_PIVOTS_PER_POLL = 32 };
+
 /* T = S (base + diag(extra) - pending' weighted) S, where S = diag(scale). */
 typedef struct rf_tableau {
     size_t size;

@@ -19,7 +19,7 @@ static void aim(task t, rf_descent *d, size_t lane)
         const double guess = w->beta[j] + w->rate[j] * (lambda - w->lambda),
                      start = guess * w->beta[j] > 0.0 ? guess : 0.0;
         rf_row(d->beta, c).hi[lane] =
-            d->lower ? rf_smaller(rf_larger(start, d->lower[c]), d->upper[c]) + 0.0 : start;
+            d->lower ? rf_smaller(rf_larger(start, d->lower[c]), d->upper[c]) : start;
         rf_row(d->l1, c).hi[lane] = rf_penalty_at(lambda, w->penalty.l1[j]);
         rf_row(d->l2, c).hi[lane] = rf_penalty_at(lambda, w->penalty.l2[j]);
     }
