@@ -198,7 +198,8 @@ REGFIT_API regfit_status regfit_plan_new_time_ordered(regfit_context *ctx, size_
 
 /* The caller's own splits of `rows` rows. Split k trains on train[train_offsets[k]] up to but not
  * including train[train_offsets[k + 1]], and likewise for the test rows. A row listed twice counts
- * twice. A row on both sides of one split is refused. */
+ * twice. A row on both sides of one split is refused. Splits that are K-fold several times over
+ * count as a repeated plan. */
 REGFIT_API regfit_status regfit_plan_new_explicit(regfit_context *ctx, size_t rows, size_t splits,
                                                   const size_t *train_offsets, const size_t *train,
                                                   const size_t *test_offsets, const size_t *test,

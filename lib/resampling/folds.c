@@ -127,7 +127,7 @@ static regfit_status apply(rf_call *call, const regfit_plan *plan, size_t datase
                           .rows = rows,
                           .count = folds * plan->layers,
                           .folds = folds,
-                          .repeats = plan->kind == RF_PLAN_SHUFFLED ? plan->layers : 1};
+                          .repeats = plan->layers};
     splits->first_layer = deal(call, splits, 0);
     if (plan->kind == RF_PLAN_FOLD_IDS && is_one_fold(splits->first_layer, rows.count))
         return RF_INVALID(call->ctx, "a training set has only one fold id to make its own choices "

@@ -239,7 +239,7 @@ class Chooser(Regressor):
     cv: Any = None
 
     def fit(self: Self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
-        """Makes the choice and refits on all rows. Rows of one group stay in one fold."""
+        """Makes the choice and refits on all rows. A number as `cv` keeps groups together."""
         return self._fit(X, y, sample_weight, groups)
 
     def _cv(self) -> Any:

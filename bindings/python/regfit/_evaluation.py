@@ -111,18 +111,31 @@ def _by_refits(estimator: Regressor, dataset: Dataset, plan: Plan, groups: Any) 
         residuals.append(y[test] - model.predict(X[test]))
         tests.append(test)
         used.append(np.flatnonzero(model.coefficients))
-    held_out_weights = None if weights is None else weights[np.concatenate(tests)]
-    curve = _pooled(residuals, held_out_weights)
+    curve = _pooled(residuals, tests, weights)
+    folds = _folds_per_repeat(tests, dataset.row_count)
+    if folds < len(tests):
+        repeats = [slice(first, first + folds) for first in range(0, len(tests), folds)]
+        each = [_pooled(residuals[r], tests[r], weights).standard_errors for r in repeats]
+        curve.standard_errors = np.sqrt(np.mean(np.square(np.array(each)), axis=0))
     counts = np.bincount(np.concatenate(used), minlength=model.feature_count)
     curve.feature_frequencies = counts / len(used)
     return curve
 
 
-def _pooled(residuals: list[Any], weights: Any) -> Curve:
+def _folds_per_repeat(tests: list[Any], rows: int) -> int:
+    """All of the splits, unless they are several runs that each test on every row once."""
+    folds = int(np.searchsorted(np.cumsum([*map(len, tests)]), rows)) + 1
+    runs = (np.concatenate(tests[first : first + folds]) for first in range(0, len(tests), folds))
+    is_repeated = all(np.array_equal(np.sort(run), np.arange(rows)) for run in runs)
+    return folds if is_repeated else len(tests)
+
+
+def _pooled(residuals: list[Any], tests: list[Any], weights: Any) -> Curve:
     """Has the library pool the residuals, as the errors of a model that always predicts 0."""
     edges = np.cumsum([0, *map(len, residuals)])
     rows = int(edges[-1])  # one more row, of zeros, is every split's training set
     splits = [([rows], np.arange(start, stop)) for start, stop in pairwise(edges)]
     target = np.concatenate([*residuals, [0.0]])
-    dataset = Dataset(np.zeros((rows + 1, 1)), target, None if weights is None else [*weights, 1.0])
+    held_out = None if weights is None else [*weights[np.concatenate(tests)], 1.0]
+    dataset = Dataset(np.zeros((rows + 1, 1)), target, held_out)
     return Spec("ols", intercept=False).cv_error(dataset, Plan.explicit(rows + 1, splits))

@@ -1,6 +1,7 @@
 """A scikit-learn `cv` argument as the cheapest plan that makes the same splits."""
 
 import threading
+import warnings
 from typing import Any
 
 import numpy as np
@@ -97,6 +98,16 @@ def draws_its_own_splits(cv: Any) -> bool:
     return is_rule and _generated_plan(cv, None) is None
 
 
+def _check_groups(cv: Any, groups: Any, rows: int) -> None:
+    if len(groups) != rows:
+        raise ValueError(f"groups has {len(groups)} entries, but there are {rows} rows")
+    # Other splitters use the groups or warn, and the caller's own splits may be made from them.
+    is_blind = isinstance(cv, Plan) and cv.kind not in ("grouped_kfold", "fold_ids", "explicit")
+    if is_blind or type(cv) in (KFold, LeaveOneOut, TimeSeriesSplit):
+        message = f"groups is ignored by {cv!r}; a number of folds as cv keeps each group together"
+        warnings.warn(message, stacklevel=2)
+
+
 def as_plan(cv: Any, dataset: Dataset, groups: Any = None) -> Plan:
     if dataset.row_count == 1:
         raise ValueError("cross-validation needs more than one sample")
@@ -104,6 +115,8 @@ def as_plan(cv: Any, dataset: Dataset, groups: Any = None) -> Plan:
         cv = DEFAULT_FOLDS
     elif cv is LEAVE_ONE_OUT and groups is not None:
         cv = LeaveOneGroupOut()
+    if groups is not None:
+        _check_groups(cv, groups, dataset.row_count)
 
     if (plan := _generated_plan(cv, groups)) is not None:
         return plan

@@ -66,6 +66,27 @@ def test_groups_stay_together_under_a_fold_count():
         assert not set(GROUPS[train]) & set(GROUPS[test])
 
 
+@pytest.mark.parametrize("cv", [ms.KFold(3), ms.LeaveOneOut(), regfit.Plan.kfold(3)], ids=repr)
+def test_groups_are_not_ignored_in_silence(cv):
+    with pytest.warns(UserWarning, match="groups is ignored"):
+        regfit.cv_error(regfit.Ridge(), X, Y, cv=cv, groups=GROUPS)
+    with pytest.raises(ValueError, match="groups has 2 entries"):
+        regfit.cv_error(regfit.Ridge(), X, Y, cv=cv, groups=[1, 2])
+
+
+@pytest.mark.parametrize(
+    "estimator",
+    [regfit.Ridge(), regfit.RidgeCV([1.0, 9.0], cv=ms.KFold(3, shuffle=True, random_state=0))],
+    ids=["in the library", "by refits"],
+)
+def test_repeats_do_not_shrink_the_standard_error(estimator):
+    repeated = ms.RepeatedKFold(n_splits=3, n_repeats=4, random_state=0)
+    splits = list(repeated.split(X))
+    each = [regfit.cv_report(estimator, X, Y, splits[k : k + 3]) for k in range(0, 12, 3)]
+    expected = np.sqrt(np.mean([curve.standard_error**2 for curve in each]))
+    assert regfit.cv_report(estimator, X, Y, repeated).standard_error == pytest.approx(expected)
+
+
 def test_groups_turn_the_default_leave_one_out_into_leave_a_group_out():
     ours = regfit.RidgeCV([2.0]).fit(X, Y, groups=GROUPS)
     splits = ms.LeaveOneGroupOut().split(X, Y, GROUPS)
