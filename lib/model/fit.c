@@ -43,8 +43,10 @@ regfit_status rf_prepare(rf_call *call, const regfit_spec *spec, const regfit_da
     RF_TRY(check_length(ctx, spec, "the penalty factors", spec->factor_count, features));
     RF_TRY(check_length(ctx, spec, "the bounds", spec->bound_count, features));
     RF_TRY(check_length(ctx, spec, "the feature groups", spec->group_count, features));
-    if (spec->search == REGFIT_SEARCH_NONE && spec->forced_in_count + spec->forced_out_count > 0)
-        return RF_INVALID(ctx, "the spec has forced features, but no search for them to apply to");
+    if (spec->search == REGFIT_SEARCH_NONE
+        && (spec->has_size || spec->forced_in_count + spec->forced_out_count > 0))
+        return RF_INVALID(ctx, "the spec has %s, but no search",
+                          spec->has_size ? "a size" : "forced features");
     if (spec->inference)
         RF_TRY(rf_inference_require(ctx, inference_state(spec)));
     RF_TRY(rf_dataset_check(ctx, dataset));

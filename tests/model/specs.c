@@ -176,6 +176,8 @@ START_TEST(setting_of_another_method_is_refused)
     spec = new_spec(REGFIT_OLS);
     expect_misfit(regfit_spec_set_forced_features(ctx, spec, NULL, 0, (size_t[]){0}, 1), spec,
                   "forced&search");
+    spec = new_spec(REGFIT_OLS);
+    expect_misfit(regfit_spec_set_size(ctx, spec, 1), spec, "size&search");
 }
 END_TEST
 
