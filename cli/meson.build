@@ -38,6 +38,7 @@ regfit_cli = executable(
   'csv/block.c',
   'csv/decimal.c',
   'csv/layout.c',
+  'csv/markers.c',
   'csv/notation.c',
   'csv/number.cpp',
   'csv/records.c',

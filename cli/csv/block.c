@@ -4,22 +4,8 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "csv/markers.h"
 #include "csv/notation.h"
-
-/* As R, pandas, spreadsheets and databases write it. "Na" and "None" are real categories. */
-static const char USUAL_MISSING[] = "NA,NaN,nan,NAN,N/A,n/a,#N/A,<NA>,NULL,null";
-
-static bool is_listed(cell text, const char *list)
-{
-    for (;; list++) {
-        const size_t size = strcspn(list, ",");
-        if (size == text.size && memcmp(list, text.text, size) == 0)
-            return true;
-        list += size;
-        if (!*list)
-            return false;
-    }
-}
 
 static value keep_text(block *rows, cell text)
 {
@@ -33,17 +19,15 @@ static value keep_text(block *rows, cell text)
     return (value){.bits = VALUE_MISSING + 1 + start};
 }
 
-static value read_cell(block *rows, const dialect *style, cell text, bool as_text)
+static value read_cell(block *rows, const sheet *file, const markers *missing, cell text,
+                       bool as_text)
 {
-    value content = {.bits = VALUE_MISSING};
-    /* The user's own markers may be numbers, such as -999. */
-    if (text.size == 0 || (style->missing && is_listed(text, style->missing)))
-        return content;
-    if (!as_text && cell_number(text, style->decimal, &content.number))
-        return content;
-    if (!style->missing && strchr("Nn#<", text.text[0]) && is_listed(text, USUAL_MISSING))
+    value content = {0};
+    const bool is_number =
+        !as_text && text.size > 0 && cell_number(text, file->style.decimal, &content.number);
+    if (is_number ? markers_have_number(missing, content.number) : markers_have_text(missing, text))
         return (value){.bits = VALUE_MISSING};
-    return keep_text(rows, text);
+    return is_number ? content : keep_text(rows, text);
 }
 
 static char *find_problem(const sheet *file, const records *reader)
@@ -64,7 +48,8 @@ static char *find_problem(const sheet *file, const records *reader)
         columns, reader->count > columns ? "; a cell that holds the delimiter needs quotes" : "");
 }
 
-static void add_row(block *rows, const sheet *file, const field *fields, const records *reader)
+static void add_row(block *rows, const sheet *file, const markers *missing, const field *fields,
+                    const records *reader)
 {
     if (rows->rows == rows->row_capacity) {
         rows->offsets =
@@ -75,7 +60,7 @@ static void add_row(block *rows, const sheet *file, const field *fields, const r
     for (size_t i = 0; i < rows->width; i++) {
         const size_t column = fields[i].column;
         const cell text = column < reader->count ? reader->cells[column] : (cell){"", 0};
-        row[i] = read_cell(rows, &file->style, text, fields[i].as_text);
+        row[i] = read_cell(rows, file, missing, text, fields[i].as_text);
     }
     rows->offsets[rows->rows++] = reader->offset;
 }
@@ -86,12 +71,14 @@ void block_parse(block *rows, const sheet *file, const field *fields, size_t wid
     rows->rows = 0;
     rows->text_size = 0;
     rows->width = width;
+    markers missing = markers_new(file->style.missing);
     records reader;
     records_open(&reader, text);
     while (records_next(&reader) && !(rows->problem = find_problem(file, &reader)))
-        add_row(rows, file, fields, &reader);
+        add_row(rows, file, &missing, fields, &reader);
     rows->problem_offset = reader.offset;
     records_close(&reader);
+    markers_free(&missing);
 }
 
 static void *duplicate(const void *items, size_t count, size_t size)

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "data/batch.h"
 #include "data/classify.h"
 #include "data/columns.h"
@@ -57,6 +58,17 @@ static bool count_missing(const counter *pass)
     return json_object_size(missing) > 0;
 }
 
+char *census_label(const char *text)
+{
+    size_t size = strlen(text);
+    const size_t whole = strspn(text, "-0123456789");
+    if (whole > 0 && whole < size && strchr(".,", text[whole])
+        && strcmp(text + whole + 1, "0") == 0)
+        size = whole;
+    char *folded = text_normalize(text, size, TEXT_FOLDED);
+    return folded ? folded : format_text("%s", text);
+}
+
 static void count_usable_row(counter *pass, const block *rows, size_t row)
 {
     census *counted = pass->counted;
@@ -71,8 +83,9 @@ static void count_usable_row(counter *pass, const block *rows, size_t row)
             seen->first_rows[spelling] = rows->offsets[row];
     }
     if (pass->data->split != NOT_FOUND) {
-        const size_t label =
-            dictionary_add(&counted->labels, value_text(rows, values[pass->data->split]));
+        char *key = census_label(value_text(rows, values[pass->data->split]));
+        const size_t label = dictionary_add(&counted->labels, key);
+        free(key);
         if (pass->wants_groups) {
             counted->group_ids = reserve(counted->group_ids, &pass->group_capacity,
                                          counted->rows + 1, sizeof(int64_t));
@@ -110,10 +123,11 @@ static void count_rows(counter *pass, table *data)
              json_dumps(json_object_get(pass->counted->account, "missing_by_column"), 0));
 }
 
-static void list_inputs(const counter *pass, bool has_intercept)
+static void list_inputs(const counter *pass, const options *given)
 {
-    /* Without an intercept, the first column of categories stands in for it. */
-    bool has_level = has_intercept;
+    /* Without an intercept, the first column of categories stands in for it. A selection may leave
+     * that one out, so there they all do. */
+    bool has_level = !given->no_intercept;
     for (size_t i = 0; i < pass->candidates.names.count; i++) {
         const size_t index = pass->candidates.variables[i].field;
         name_list categories = list_categories(pass->data, pass->found, index);
@@ -122,7 +136,7 @@ static void list_inputs(const counter *pass, bool has_intercept)
             leave_out(pass->counted->account, pass->data, index, "the same text in each row used");
         schema_add(&pass->counted->inputs, pass->candidates.names.names[i], categories,
                    is_categorical && has_level, index);
-        has_level = has_level || is_categorical;
+        has_level = has_level || (is_categorical && given->command != COMMAND_SELECT);
     }
 }
 
@@ -147,7 +161,7 @@ census census_take(table *data, const options *given)
     json_object_set_new(counted.account, "rows_with_zero_weight",
                         json_integer((json_int_t)pass.weightless));
 
-    list_inputs(&pass, !given->no_intercept);
+    list_inputs(&pass, given);
     if (counted.inputs.input_count == 0)
         fail("%s has no column to fit on besides the target; its header has %s",
              data->file.input.name, names_quote(&data->file.header));

@@ -13,6 +13,10 @@ typedef struct census {
     json_t *account;    /* for the report */
 } census;
 
+/* A new string that is the same for the spellings of one label, such as "Elm" and "elm", or "7" and
+ * "7.0". To split a group would leak, while to join two does no harm. */
+char *census_label(const char *text);
+
 /* Chooses the table's fields, and reads it once or, if rows are left out, twice. */
 census census_take(table *data, const options *given);
 

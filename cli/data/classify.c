@@ -63,10 +63,12 @@ static const char *classify_texts(const table *data, const field_survey *seen, s
         fail_not_number(data, seen, index, dressed,
                         "save the column as plain numbers, or, " CATEGORY_ADVICE);
 
-    if (!seen->repeats && requested)
+    /* Some codes happen to be whole numbers, but a fraction is a measurement. */
+    const bool is_identifier = !seen->repeats && !seen->has_fraction;
+    if (is_identifier && requested)
         sheet_fail_at(&data->file, seen->first_text, column,
                       "and every other text in the column occur once, which predicts nothing");
-    if (!seen->repeats)
+    if (is_identifier)
         return "an identifier: a different text in each row";
     if (seen->numbers > 0)
         sheet_fail_at(&data->file, seen->first_number, column,

@@ -20,9 +20,9 @@ static void count_number(field_survey *seen, double number, uint64_t row)
 {
     if (seen->numbers++ == 0)
         seen->first_number = row;
+    seen->has_fraction = seen->has_fraction || number != floor(number);
     if (!seen->not_ascending)
-        seen->not_ascending =
-            number != floor(number) || (seen->numbers > 1 && number <= seen->last);
+        seen->not_ascending = seen->has_fraction || (seen->numbers > 1 && number <= seen->last);
     seen->sum += number;
     seen->last = number;
 }

@@ -12,6 +12,7 @@ typedef struct field_survey {
     size_t numbers, texts, missing;
     uint64_t first_number, first_text;
     double sum, last;
+    bool has_fraction;
     bool not_ascending; /* its numbers are not whole and strictly ascending */
 
     dictionary spellings;

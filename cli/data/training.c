@@ -92,7 +92,9 @@ static size_t label_of_newest(const loader *load, const block *rows, size_t row)
     if (load->counted->group_ids)
         return (size_t)load->counted->group_ids[load->rows_done + numbers->rows - 1];
     const value content = rows->values[row * rows->width + numbers->data->split];
-    const size_t label = dictionary_find(&load->counted->labels, value_text(rows, content));
+    char *key = census_label(value_text(rows, content));
+    const size_t label = dictionary_find(&load->counted->labels, key);
+    free(key);
     if (label == NOT_FOUND)
         fail_changed(numbers->data);
     return label;

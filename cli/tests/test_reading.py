@@ -152,6 +152,19 @@ class Columns(CommandTest):
         report = self.report("fit", text, "--missing", "?,-999")
         self.assertEqual((report["rows"], list(report["coefficients"])[3]), (39, "town=NA"))
 
+    def test_numeric_marker_matches_in_any_notation(self):
+        table = with_cell(with_cell(TABLE, 2, "area", "-999.0"), 3, "slope", "?")
+        self.assertEqual(self.report("fit", table, "--missing", "? , -999")["rows"], 38)
+
+    def test_spellings_of_a_group_are_one_group(self):
+        spellings = ["Elm", "elm", "7", "7.0", "7.5", "ash"]
+        table = with_column(TABLE, "street", lambda i: spellings[i % 6])
+        self.assertIn("of 4 groups", self.report("fit", table, "--group", "street")["plan"])
+
+    def test_measurements_in_mixed_units_are_no_identifier(self):
+        table = with_column(TABLE, "far", lambda i: str(i) + [" mi", " km", " yd", ".5"][i % 4])
+        self.assert_fit_refused(table, "far", "is a number among texts")
+
     def test_category_of_left_out_rows_is_no_input(self):
         report = self.report("fit", [*TABLE, ["1", "2", "3", "Alder", "NA"]])
         self.assert_solution(report, SOLUTION)
