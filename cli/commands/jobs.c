@@ -71,30 +71,52 @@ static regfit_model *choose(regfit_spec *spec, const options *given, const train
     return model;
 }
 
+/* At the lowest point of a model's curve, which --one-se does not choose. */
+static double at_lowest(const json_t *entry, const char *own_key, const char *curve_key)
+{
+    const json_t *curve = json_object_get(entry, "curve");
+    return curve && !json_is_true(json_object_get(entry, "nested"))
+               ? number_in(curve, curve_key, count_at(curve, "minimum"))
+               : number_at(entry, own_key);
+}
+
 /* On a tie the earlier model, which is the simpler one, wins. */
+static size_t find_best(const json_t *comparison, regfit_model *const *models, bool one_se)
+{
+    double errors[METHOD_COUNT] = {0};
+    size_t best = 0;
+    for (size_t m = 0; m < METHOD_COUNT; m++) {
+        errors[m] = at_lowest(json_array_get(comparison, m), "cv_error", "errors");
+        best = errors[m] < errors[best] ? m : best;
+    }
+    const double limit =
+        errors[best]
+        + at_lowest(json_array_get(comparison, best), "cv_standard_error", "standard_errors");
+    for (size_t m = 0; one_se && m < METHOD_COUNT; m++)
+        if (errors[m] <= limit && regfit_model_rank(models[m]) < regfit_model_rank(models[best]))
+            best = m;
+    return best;
+}
+
 static regfit_model *compare(const options *given, const training *set, json_t *report)
 {
-    regfit_model *best = NULL;
-    json_t *best_report = NULL;
+    regfit_model *models[METHOD_COUNT];
     json_t *comparison = json_array();
-    for (const choice *method = METHODS; method->word; method++) {
-        library_show_progress(method->word);
-        regfit_spec *spec = spec_build(given, set, (regfit_method)method->value);
+    for (size_t m = 0; m < METHOD_COUNT; m++) {
+        library_show_progress(METHODS[m].word);
+        regfit_spec *spec = spec_build(given, set, (regfit_method)METHODS[m].value);
         json_t *entry = json_object();
-        regfit_model *model = choose(spec, given, set, entry);
+        models[m] = choose(spec, given, set, entry);
         regfit_spec_free(spec);
         json_array_append_new(comparison, entry);
-        if (best && number_at(entry, "cv_error") >= number_at(best_report, "cv_error")) {
-            regfit_model_free(model);
-            continue;
-        }
-        regfit_model_free(best);
-        best = model;
-        best_report = entry;
     }
-    json_object_update(report, best_report);
+    const size_t best = find_best(comparison, models, given->one_se);
+    for (size_t m = 0; m < METHOD_COUNT; m++)
+        if (m != best)
+            regfit_model_free(models[m]);
+    json_object_update(report, json_array_get(comparison, best));
     json_object_set_new(report, "comparison", comparison);
-    return best;
+    return models[best];
 }
 
 static void trace_learning(const regfit_spec *spec, const options *given, const training *set,

@@ -11,28 +11,15 @@
 #include "data/batch.h"
 #include "report/values.h"
 
+typedef enum content { CONTENT_UNKNOWN, CONTENT_NUMBERS, CONTENT_CATEGORIES } content;
+
 typedef struct predictor {
     const regfit_model *model;
-    batch numbers; /* one row */
+    content *contents; /* of each column of the file */
+    batch numbers;     /* one row */
     writer out;
     size_t incomplete, unseen;
 } predictor;
-
-/* A column whose coefficients are all 0 need not be in the file: that is what selecting is for. */
-static bool *find_needed(const regfit_model *model, const schema *inputs)
-{
-    const double *coefficients = regfit_model_coefficients(model);
-    const size_t features = regfit_model_feature_count(model);
-    const bool linear = regfit_model_degree(model) == 1;
-    bool *needed = allocate(inputs->names.count, sizeof *needed);
-    for (size_t i = 0; i < inputs->names.count; i++) {
-        const variable *column = &inputs->variables[i];
-        for (size_t k = column->first_input; k < column->first_input + column->input_count; k++)
-            for (size_t j = linear ? k : 0; j < (linear ? k + 1 : features) && !needed[i]; j++)
-                needed[i] = coefficients[j] != 0 && regfit_model_exponent(model, j, k) > 0;
-    }
-    return needed;
-}
 
 static void bind_by_position(schema *inputs, table *data)
 {
@@ -47,14 +34,17 @@ static void bind_by_position(schema *inputs, table *data)
         inputs->variables[i].field = table_add_field(data, i, false);
 }
 
-static table open_inputs(const options *given, const regfit_model *model, schema *inputs)
+static table open_inputs(const options *given, const saved_model *saved, schema *inputs)
 {
+    const regfit_model *model = saved->model;
+    dialect style = given->style;
+    style.missing = style.missing ? style.missing : text_at(saved->metadata, "missing", NULL);
     const bool named = regfit_model_input_name(model, 0) != NULL;
-    bool *needed = find_needed(model, inputs);
+    bool *needed = schema_find_needed(inputs, model);
     const char *expected = NULL;
     for (size_t i = 0; named && !expected && i < inputs->names.count; i++)
         expected = needed[i] ? inputs->names.names[i] : NULL;
-    table data = table_open(given->file, given->style, expected, given->threads);
+    table data = table_open(given->file, style, expected, given->threads);
     if (named)
         schema_bind(inputs, &data, needed);
     else
@@ -90,14 +80,38 @@ static void write_header(writer *out, const name_list *header, const char *targe
     free(name);
 }
 
-/* The output has decimal points, so numbers that had decimal commas are written anew. */
-static void echo_row(writer *out, const sheet *file, const records *reader)
+static content *find_contents(const name_list *header, const schema *inputs, const char *target)
+{
+    content *contents = allocate(header->count, sizeof *contents);
+    for (size_t i = 0; i <= inputs->names.count; i++) {
+        const bool is_input = i < inputs->names.count;
+        const char *name = is_input ? inputs->names.names[i] : target;
+        /* Inputs with no names are the file's columns in order. */
+        const size_t column = !name ? NOT_FOUND : *name ? names_find(header, name) : i;
+        if (column < header->count)
+            contents[column] = is_input && inputs->variables[i].categories.count
+                                   ? CONTENT_CATEGORIES
+                                   : CONTENT_NUMBERS;
+    }
+    return contents;
+}
+
+/* The output has decimal points, so numbers that had decimal commas are written anew. Points alone
+ * set off thousands only in a column of numbers: elsewhere they may be in a version or an address.
+ */
+static bool needs_rewriting(cell text, content kind)
+{
+    return kind != CONTENT_CATEGORIES
+           && (memchr(text.text, ',', text.size)
+               || (kind == CONTENT_NUMBERS && memchr(text.text, '.', text.size)));
+}
+
+static void echo_row(writer *out, const sheet *file, const content *contents, const records *reader)
 {
     for (size_t i = 0; i < file->header.count; i++) {
         const cell text = i < reader->count ? reader->cells[i] : (cell){"", 0};
         double number = 0;
-        if (file->style.decimal == ','
-            && (memchr(text.text, ',', text.size) || memchr(text.text, '.', text.size))
+        if (file->style.decimal == ',' && needs_rewriting(text, contents[i])
             && cell_number(text, ',', &number))
             writer_add_number(out, number);
         else
@@ -117,7 +131,7 @@ static void predict_block(void *user, const block *rows, const chunk *text)
         if (batch_add(numbers, rows, row) == ROW_USABLE)
             check(regfit_model_predict_row(library(), job->model, numbers->x,
                                            numbers->inputs->input_count, &prediction));
-        echo_row(&job->out, &numbers->data->file, &reader);
+        echo_row(&job->out, &numbers->data->file, job->contents, &reader);
         writer_add_number(&job->out, prediction);
         writer_end_line(&job->out);
     }
@@ -128,16 +142,17 @@ void run_predict(const options *given)
 {
     saved_model saved = saved_read(given->model_file);
     schema inputs = schema_of_model(saved.model, json_object_get(saved.metadata, "columns"));
-    table data = open_inputs(given, saved.model, &inputs);
+    table data = open_inputs(given, &saved, &inputs);
+    const char *target = text_at(json_object_get(saved.metadata, "report"), "target", NULL);
     predictor job = {.model = saved.model,
+                     .contents = find_contents(&data.file.header, &inputs, target),
                      .numbers = batch_new(&inputs, &data, 1),
                      .out.file = given->output ? output_open(given->output) : stdout};
     job.numbers.allow_unseen = given->allow_unseen;
 
     /* Nothing is written until the whole file is known to be good. */
     table_pass(&data, check_block, &job);
-    write_header(&job.out, &data.file.header,
-                 text_at(json_object_get(saved.metadata, "report"), "target", NULL));
+    write_header(&job.out, &data.file.header, target);
     table_last_pass(&data, predict_block, &job);
     output_commit_all();
     if (job.incomplete)
@@ -145,6 +160,7 @@ void run_predict(const options *given)
     if (job.unseen)
         note("NA for %zu row%s with an unseen category", job.unseen, plural(job.unseen));
 
+    free(job.contents);
     writer_free(&job.out);
     batch_free(&job.numbers);
     table_close(&data);

@@ -40,7 +40,7 @@ void run_training(const options *given)
     if (given->test)
         json_object_set_new(report, "test", score_test_file(given, &set, model));
     if (model_file)
-        saved_write(model_file, model, &set.inputs, report);
+        saved_write(model_file, model, &set.inputs, given->style.missing, report);
     deliver(report, plot, given->json);
     json_decref(report);
     regfit_model_free(model);

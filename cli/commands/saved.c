@@ -8,14 +8,15 @@
 static const char FORMAT_KEY[] = "regfit_command";
 enum { FORMAT_VERSION = 1 };
 
-void saved_write(FILE *file, const regfit_model *model, const schema *inputs, json_t *report)
+void saved_write(FILE *file, const regfit_model *model, const schema *inputs, const char *missing,
+                 json_t *report)
 {
     /* What the model itself holds is not stored twice. */
     json_t *rest = json_copy(report);
     json_object_del(rest, "coefficients");
     json_object_del(rest, "inference");
-    json_t *metadata = json_pack("{si so so}", FORMAT_KEY, FORMAT_VERSION, "columns",
-                                 schema_to_json(inputs), "report", rest);
+    json_t *metadata = json_pack("{si so ss* so}", FORMAT_KEY, FORMAT_VERSION, "columns",
+                                 schema_to_json(inputs), "missing", missing, "report", rest);
     char *text = json_dumps(metadata, JSON_COMPACT);
 
     size_t size = 0;

@@ -9,7 +9,8 @@ typedef struct saved_model {
     json_t *metadata; /* NULL if another program saved the model */
 } saved_model;
 
-void saved_write(FILE *file, const regfit_model *model, const schema *inputs, json_t *report);
+void saved_write(FILE *file, const regfit_model *model, const schema *inputs, const char *missing,
+                 json_t *report);
 
 saved_model saved_read(const char *path);
 void saved_free(saved_model *saved);

@@ -59,7 +59,9 @@ static void bind_outcome(table *data, const training *set)
 json_t *score_test_file(const options *given, training *set, const regfit_model *model)
 {
     table data = table_open(given->test, given->style, set->target, given->threads);
-    schema_bind(&set->inputs, &data, NULL);
+    bool *needed = schema_find_needed(&set->inputs, model);
+    schema_bind(&set->inputs, &data, needed);
+    free(needed);
     bind_outcome(&data, set);
     scorer score = {.model = model,
                     .numbers = batch_new(&set->inputs, &data, batch_working_size(&set->inputs))};

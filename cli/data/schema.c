@@ -106,6 +106,21 @@ schema schema_of_model(const regfit_model *model, const json_t *columns)
     return inputs;
 }
 
+bool *schema_find_needed(const schema *inputs, const regfit_model *model)
+{
+    const double *coefficients = regfit_model_coefficients(model);
+    const size_t features = regfit_model_feature_count(model);
+    const bool linear = regfit_model_degree(model) == 1;
+    bool *needed = allocate(inputs->names.count, sizeof *needed);
+    for (size_t i = 0; i < inputs->names.count; i++) {
+        const variable *column = &inputs->variables[i];
+        for (size_t k = column->first_input; k < column->first_input + column->input_count; k++)
+            for (size_t j = linear ? k : 0; j < (linear ? k + 1 : features) && !needed[i]; j++)
+                needed[i] = coefficients[j] != 0 && regfit_model_exponent(model, j, k) > 0;
+    }
+    return needed;
+}
+
 /* A column that is only another spelling of "a" is no match if the model also has an "A". */
 static size_t find_variable(const schema *inputs, const sheet *file, size_t index)
 {
@@ -121,7 +136,7 @@ void schema_bind(schema *inputs, table *data, const bool *needed)
     for (size_t i = 0; i < inputs->names.count; i++) {
         variable *wanted = &inputs->variables[i];
         wanted->field = NOT_FOUND;
-        if (needed && !needed[i])
+        if (!needed[i])
             continue;
         const size_t column = find_variable(inputs, &data->file, i);
         if (column == NOT_FOUND)

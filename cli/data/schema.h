@@ -35,8 +35,12 @@ json_t *schema_to_json(const schema *inputs);
 /* `columns` came from schema_to_json. If it is NULL, the model's inputs are all numbers. */
 schema schema_of_model(const regfit_model *model, const json_t *columns);
 
-/* Adds a field to the table for each variable that is needed, all if that is NULL, and fails with
- * the names of those that the file lacks. */
+/* A new flag for each variable. One whose coefficients are all 0 is not needed: that is what
+ * selecting is for. */
+bool *schema_find_needed(const schema *inputs, const regfit_model *model);
+
+/* Adds a field to the table for each variable that is needed, and fails with the names of those
+ * that the file lacks. */
 void schema_bind(schema *inputs, table *data, const bool *needed);
 
 #endif

@@ -69,7 +69,8 @@ typedef struct choice {
     int value;
 } choice;
 
-extern const choice METHODS[], LAMBDA_SCALES[], SEARCHES[], CRITERIA[];
+enum { METHOD_COUNT = 4 };
+extern const choice METHODS[METHOD_COUNT + 1], LAMBDA_SCALES[], SEARCHES[], CRITERIA[];
 
 const char *choice_word(const choice *choices, int value);
 

@@ -161,6 +161,21 @@ class Choices(CommandTest):
         alone = self.report("cv", TABLE, "--model", best["model"])
         self.assertEqual({key: report[key] for key in alone}, alone)
 
+    def test_comparison_by_one_standard_error_takes_the_fewest_terms(self):
+        report = self.report("cv", TABLE, "--one-se")
+        self.assertIn(report["model"], ("lasso", "elastic-net"))
+        self.assertEqual(report["coefficients"]["noise"], 0)
+
+    def test_selection_without_intercept_favours_no_text_column(self):
+        table = with_column(TABLE, "colour", lambda i: "rg"[i // 3 % 2], first=True)
+        report = self.report("select", table, "--use", "colour,town", "--no-intercept", "--size", 1)
+        self.assertEqual(report["selection"]["selected"], ["town"])
+
+    def test_test_file_needs_only_the_selected_columns(self):
+        self.write([[row[0], row[-1]] for row in TABLE], "test.csv")
+        report = self.report("select", TABLE, "--size", 1, "--test", "test.csv")
+        self.assertEqual(report["test"]["rows"], 40)
+
     def test_selection_moves_dummies_together(self):
         solution = least_squares([[*row[:2], *row[3:]] for row in X], Y)
         for direction in ("forward", "backward", "best"):

@@ -52,6 +52,15 @@ class Predict(CommandTest):
         self.assertEqual([float(row[0]) for row in rows[1:]], [float(row[0]) for row in NEW[1:]])
         self.assert_close([float(row[-1]) for row in rows[1:]], EXPECTED)
 
+    def test_other_columns_keep_their_points_beside_decimal_commas(self):
+        table = with_column(NEW, "host", lambda i: f"10:100:200:12{i}")
+        text = as_csv(table, delimiter=";").replace(".", ",").replace(":", ".")
+        self.assertEqual(self.rows(text)[1][-2], "10.100.200.120")
+
+    def test_model_remembers_its_missing_markers(self):
+        self.train("fit", TABLE, "--missing", "-999", "--save", "model")
+        self.assertEqual(self.predictions(with_cell(NEW, 2, "area", "-999"))[0], "NA")
+
     def test_missing_value_gives_na(self):
         table = with_cell(with_cell(NEW, 2, "town", ""), 3, "price", "NA")
         self.assert_close(self.predictions(table), ["NA", *EXPECTED[1:]])
