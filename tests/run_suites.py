@@ -11,6 +11,7 @@ import sys
 from collections import Counter
 from pathlib import Path
 
+LOG_NAME = "testlog*.json"  # Meson adds the name of any wrapper
 CHECK_SUMMARY = re.compile(r"^\d+%: Checks: (\d+), Failures: (\d+), Errors: (\d+)$", re.MULTILINE)
 PLAIN_SUMMARY = re.compile(r"^(\d+) passed, (\d+) failed(?:, (\d+) skipped)?$", re.MULTILINE)
 UNITTEST_SUMMARY = re.compile(r"^Ran (\d+) tests? in .*\n\n\w+(.*)$", re.MULTILINE)
@@ -44,13 +45,14 @@ def count_cases(result: str, output: str) -> Counter[str]:
 
 
 def main(build: str, *options: str) -> int:
-    log = Path(build, "meson-logs", "testlog.json")
-    log.unlink(missing_ok=True)
+    logs = Path(build, "meson-logs")
+    for stale in logs.glob(LOG_NAME):
+        stale.unlink()
     command = ["meson", "test", "-C", build, "--print-errorlogs", *options]
     status = subprocess.run(command, check=False).returncode
 
     total: Counter[str] = Counter()
-    for line in log.read_text().splitlines() if log.exists() else []:
+    for line in "".join(log.read_text() for log in logs.glob(LOG_NAME)).splitlines():
         test = json.loads(line)
         total += count_cases(test["result"], f"{test['stdout']}\n{test.get('stderr', '')}")
     skipped = f", {total['skipped']} skipped" if total["skipped"] else ""
