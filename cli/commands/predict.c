@@ -83,16 +83,17 @@ static void write_header(writer *out, const name_list *header, const char *targe
 static content *find_contents(const name_list *header, const schema *inputs, const char *target)
 {
     content *contents = allocate(header->count, sizeof *contents);
-    for (size_t i = 0; i <= inputs->names.count; i++) {
-        const bool is_input = i < inputs->names.count;
-        const char *name = is_input ? inputs->names.names[i] : target;
+    for (size_t i = 0; i < inputs->names.count; i++) {
+        const char *name = inputs->names.names[i];
         /* Inputs with no names are the file's columns in order. */
-        const size_t column = !name ? NOT_FOUND : *name ? names_find(header, name) : i;
+        const size_t column = *name ? names_find(header, name) : i;
         if (column < header->count)
-            contents[column] = is_input && inputs->variables[i].categories.count
-                                   ? CONTENT_CATEGORIES
-                                   : CONTENT_NUMBERS;
+            contents[column] =
+                inputs->variables[i].categories.count ? CONTENT_CATEGORIES : CONTENT_NUMBERS;
     }
+    const size_t target_column = target ? names_find(header, target) : NOT_FOUND;
+    if (target_column < header->count)
+        contents[target_column] = CONTENT_NUMBERS;
     return contents;
 }
 

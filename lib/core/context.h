@@ -54,6 +54,7 @@ void rf_explain(regfit_context *ctx, const char *format, ...) __attribute__((for
         *(result) = NULL;              \
     } while (0)
 
+/* Fails unless `value` is one of an enum whose last member is `last`. */
 regfit_status rf_check_enum(regfit_context *ctx, const char *name, int value, int last);
 
 /* "NaN" or "infinite", for messages. */

@@ -15,7 +15,6 @@ regfit_status rf_design_new(rf_call *call, const regfit_dataset *data, rf_design
         return REGFIT_OK;
     rf_sparse given;
     RF_TRY(rf_sparse_read(call, data, &given));
-    given.is_ordered = rf_sparse_is_ordered(&given);
     if (rf_sparse_is_by_row(data)) {
         design->by_column = rf_sparse_transpose(call, &given);
         if (given.is_ordered)

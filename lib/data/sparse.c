@@ -75,7 +75,7 @@ static bool looks_valid(const rf_sparse *matrix, uint32_t index_limit)
     return !is_outside && isfinite(size);
 }
 
-bool rf_sparse_is_ordered(const rf_sparse *matrix)
+static bool is_ordered(const rf_sparse *matrix)
 {
     const size_t first = matrix->start[0], end = matrix->start[matrix->lines];
     size_t descents = 0;
@@ -99,6 +99,7 @@ regfit_status rf_sparse_read(rf_call *call, const regfit_dataset *data, rf_spars
     matrix->index =
         wide ? narrow(call, data->indices, matrix->start[0], matrix->start[matrix->lines])
              : data->indices;
+    matrix->is_ordered = is_ordered(matrix);
     const size_t negative = wide ? UINT32_MAX : (size_t)INT32_MAX + 1;
     if (!looks_valid(matrix, (uint32_t)rf_min(matrix->length, negative)))
         return name_bad_entry(call->ctx, data, matrix);

@@ -10,7 +10,7 @@ typedef struct rf_sparse {
     const size_t *start;
     const uint32_t *index;
     const double *value;
-    bool is_ordered; /* known to be */
+    bool is_ordered; /* whether the indices of each line strictly ascend */
 } rf_sparse;
 
 static inline bool rf_sparse_is_by_row(const regfit_dataset *data)
@@ -20,9 +20,6 @@ static inline bool rf_sparse_is_by_row(const regfit_dataset *data)
 
 /* Checks the caller's arrays, and borrows what it can of them. */
 regfit_status rf_sparse_read(rf_call *call, const regfit_dataset *data, rf_sparse *matrix);
-
-/* Whether the indices of each line strictly ascend. */
-bool rf_sparse_is_ordered(const rf_sparse *matrix);
 
 /* The result is ordered: repeated indices are added up. */
 rf_sparse rf_sparse_transpose(rf_call *call, const rf_sparse *matrix);

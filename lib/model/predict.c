@@ -243,7 +243,7 @@ static regfit_status predict_all(rf_call *call, const regfit_model *model,
     if (skips_zeros(model, data)) {
         rf_sparse given;
         RF_TRY(rf_sparse_read(call, data, &given));
-        if (rf_sparse_is_ordered(&given)) {
+        if (given.is_ordered) {
             predict_sparse(call, model, &given, rf_sparse_is_by_row(data), rf_all_rows(data),
                            predictions);
             return check_finite(call->ctx, model, data, rf_all_rows(data), predictions);

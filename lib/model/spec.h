@@ -68,5 +68,4 @@ static inline bool rf_spec_is_least_squares(const regfit_spec *spec)
 regfit_status rf_spec_copy_array(regfit_context *ctx, const void *values, size_t count, size_t size,
                                  void **copy);
 
-/* Fails unless `value` is one of an enum whose last member is `last`. */
 #endif

@@ -71,7 +71,9 @@ regfit_status rf_search_refit(rf_call *call, const rf_search *search, const size
 /* Cp takes the noise from the fit on every feature that is not forced out. */
 static regfit_status measure_rows(rf_call *call, rf_search *search)
 {
-    const bool needs_noise = search->procedure->spec->criterion == REGFIT_CRITERION_CP;
+    double *shared = search->procedure->noise_variance;
+    const bool is_known = shared && *shared > 0.0;
+    const bool needs_noise = search->procedure->spec->criterion == REGFIT_CRITERION_CP && !is_known;
     const rf_arena mark = rf_mark(call);
     bool *is_in = memset(RF_NEW(call, bool, search->units.count), needs_noise, search->units.count);
     size_t count = 0;
@@ -83,11 +85,10 @@ static regfit_status measure_rows(rf_call *call, rf_search *search)
     search->noise_variance =
         fit.rss[0] / (search->rows - (double)(fit.ranks[0] + search->problem->objective.intercept));
     rf_rewind(call, mark);
-    double *shared = search->procedure->noise_variance;
-    if (shared && *shared == 0.0)
-        *shared = search->noise_variance;
-    if (shared)
+    if (is_known)
         search->noise_variance = *shared;
+    else if (shared)
+        *shared = search->noise_variance;
     if (needs_noise && !(search->noise_variance > 0.0))
         return RF_FAIL(
             call->ctx, REGFIT_ERROR_UNSUPPORTED,

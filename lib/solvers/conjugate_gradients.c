@@ -17,7 +17,7 @@ enum { FEWEST_SHARING_LAMBDAS = 4, MOST_KRYLOV_STEPS = 256, MOST_KRYLOV_DOUBLES 
 /* A start from that space beats the last lambda's solution once its residual has shrunk so far. */
 static const double USEFUL_RESIDUAL = 1e-4;
 
-/* It took the fewest steps on text-like data, counted or scaled. */
+/* A compromise on text-like data: scaled columns favour more, and raw counts less. */
 static const double EVEN_MARGIN = 16.0;
 
 typedef struct job {
@@ -63,9 +63,9 @@ static void prepare(solver *s, double lambda)
         const bool varies = s->square[j] > 0.0;
         s->gradient[j] =
             varies ? rf_packed_dot(&s->packed.columns[j], &s->work) - ridge * s->beta[j] : 0.0;
+        const double diagonal = rf_larger(s->square[j], s->even_level * s->penalty.l2[j]) + ridge;
         /* Without a penalty the steps must stay in the row space of the metric, to end at the
          * solution of least norm. */
-        const double diagonal = rf_larger(s->square[j], s->even_level * s->penalty.l2[j]) + ridge;
         s->preconditioner[j] =
             !varies ? 0.0 : 1.0 / (lambda > 0.0 ? diagonal : s->penalty.metric[j]);
         s->allowed[j] = TOLERANCE * terms * sqrt(s->square[j]);
@@ -246,7 +246,8 @@ static regfit_status walk(rf_call *call, void *argument, size_t set)
                 .allowed = rf_row(vectors, 5).hi,
                 .work = {rf_doubles(call, problem->design.data->rows), 0.0}};
     rf_penalty_set(&s.penalty, &problem->objective, training->square, count, training->total);
-    s.even_level = find_even_level(call, &s, training->rows);
+    if (lambdas.values[0] > 0.0)
+        s.even_level = find_even_level(call, &s, training->rows);
     krylov k = {0};
     if (lambdas.count >= FEWEST_SHARING_LAMBDAS && lambdas.values[0] > 0.0
         && !rf_has_unpenalised(&problem->objective, count))
